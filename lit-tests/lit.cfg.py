@@ -1,0 +1,137 @@
+"""lit configuration: `lit lit-tests -Dllvm=PREFIX -Dplugin=PATH [-Dgpu=ARCH]`. docs/testing.md has the reference."""
+
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import lit.formats  # type: ignore[import-untyped]
+
+if TYPE_CHECKING:  # lit defines these two before it executes this file.
+    config: Any = None
+    lit_config: Any = None
+
+TESTS = Path(__file__).resolve().parent
+ROOT = TESTS.parent
+DEFAULT_LLVM = Path("/usr/lib/llvm-19")
+SUPPORTED_MAJORS = range(18, 23)
+
+llvm = Path(lit_config.params.get("llvm", DEFAULT_LLVM)).absolute()
+plugin = Path(lit_config.params.get("plugin", ROOT / "target/release/liboffload.so")).absolute()
+gpu = lit_config.params.get("gpu")
+cuda = Path(os.environ.get("CUDA_PATH") or ROOT / ".toolchain/cuda").absolute()
+rocm_libraries = next(Path("/usr/lib").glob("*/amdgcn/bitcode"), Path("/opt/rocm/amdgcn/bitcode"))
+
+
+def words(*command: str | Path) -> str:
+    return shlex.join(map(str, command))
+
+
+def has_tools(*names: str) -> bool:
+    return all((llvm / "bin" / name).exists() for name in names)
+
+
+def substitute(name: str, text: str) -> None:
+    """Defines a substitution that does not match the start of a longer name, as %opt would in %options."""
+    config.substitutions.append((name + r"(?![-\w])", text.replace("\\", r"\\")))
+
+
+if not has_tools("llvm-config", "opt"):
+    lit_config.fatal(f"{llvm}/bin has no llvm-config and opt; name an LLVM prefix with -Dllvm=PREFIX")
+major = int(subprocess.check_output([llvm / "bin/llvm-config", "--version"], text=True).split(".")[0])
+if major not in SUPPORTED_MAJORS:
+    lit_config.fatal(f"{llvm} is LLVM {major}; the plugin supports 18 to 22")
+if not plugin.exists():
+    lit_config.warning(f"{plugin} does not exist; run `cargo build --release` or pass -Dplugin=PATH")
+
+output = ROOT / "target/lit" / str(major)
+config.name = f"offload-plugin-llvm{major}"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".ll", ".c", ".cpp", ".f90", ".hip", ".cu", ".test"]
+config.excludes = ["Inputs", "support"]
+config.test_source_root = str(TESTS)
+config.test_exec_root = str(output)
+
+# ---- Tools
+
+# Before LLVM 20 flang is installed as flang-new.
+aliases = output / "bin"
+aliases.mkdir(parents=True, exist_ok=True)
+if has_tools("flang-new") and not has_tools("flang"):
+    link = aliases / f"flang.{os.getpid()}"
+    link.symlink_to(llvm / "bin/flang-new")
+    link.replace(aliases / "flang")
+
+# conda keeps FileCheck and its friends in libexec. They work across versions, so the default prefix is a last resort.
+search_path = os.pathsep.join(
+    map(str, [llvm / "bin", aliases, llvm / "libexec/llvm", config.environment["PATH"], DEFAULT_LLVM / "bin"])
+)
+for tool in ("FileCheck", "not", "split-file"):
+    if not shutil.which(tool, path=search_path):
+        lit_config.fatal(f"{tool} is not in {llvm} or on PATH; run scripts/setup")
+config.environment["PATH"] = search_path
+config.environment["PYTHONPATH"] = str(TESTS / "support")
+config.environment["OFFLOAD_TEST_LLVM"] = str(llvm)
+config.environment["OFFLOAD_TEST_PLUGIN"] = str(plugin)
+config.environment["CUDA_PATH"] = str(cuda)
+if gpu:
+    config.environment["OFFLOAD_TEST_GPU"] = gpu
+    for variable in ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"):
+        if variable in os.environ:
+            config.environment[variable] = os.environ[variable]
+
+# ---- Features
+
+features = config.available_features
+features.add(f"llvm{major}")
+features.update(f"llvm-ge-{version}" for version in SUPPORTED_MAJORS if version <= major)
+if has_tools("clang"):
+    features.add("clang")
+if has_tools("flang") or has_tools("flang-new"):
+    features.add("flang")
+
+can_link = major == 19 and has_tools("clang", "ld.lld", "clang-linker-wrapper")
+if can_link and (llvm / "lib/libomptarget-amdgpu-gfx90a.bc").exists() and (rocm_libraries / "ockl.bc").exists():
+    features.add("link-amd")
+if can_link and (llvm / "lib/libomptarget-nvptx-sm_80.bc").exists():
+    if (cuda / "bin/ptxas").exists():
+        features.add("link-nvptx")
+    if gpu or (platform.system(), platform.machine()) == ("Linux", "x86_64"):
+        features.add("executor")
+if gpu:
+    if "executor" not in features:
+        lit_config.fatal(f"-Dgpu={gpu} needs LLVM 19 with clang, lld and the OpenMP device runtime in {llvm}")
+    features.add("gpu")
+
+# ---- Substitutions
+
+# -idirafter: the fallback omp.h counts only where the prefix has none of its own.
+openmp = ["clang", "-fopenmp", "-idirafter", str(ROOT / ".toolchain/include")]
+device_ir = ["-nogpulib", "--offload-device-only", "-S", "-emit-llvm"]
+host_libraries = [f"-L{llvm}/lib", f"-Wl,-rpath,{llvm}/lib"]
+
+substitute("%plugin", words(plugin))
+substitute("%opt", words("opt", f"-load-pass-plugin={plugin}"))
+substitute("%clang-device-amd", words(*openmp, "--offload-arch=gfx90a", *device_ir))
+substitute("%clang-device-nvptx", words(*openmp, "--offload-arch=sm_80", *device_ir))
+substitute(
+    "%clang-link-amd",
+    words(*openmp, "--offload-arch=gfx90a", f"--rocm-device-lib-path={rocm_libraries}", *host_libraries),
+)
+substitute(
+    "%clang-link-nvptx",
+    words(
+        *openmp,
+        "--offload-arch=sm_80",
+        f"--cuda-path={cuda}",
+        f"--libomptarget-nvptx-bc-path={llvm}/lib",
+        *host_libraries,
+    ),
+)
+substitute("%python", words(sys.executable))
+substitute("%support", words(TESTS / "support"))
+substitute("%run", words(sys.executable, TESTS / "support/run.py"))
