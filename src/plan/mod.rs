@@ -1,0 +1,17 @@
+//! The shared-memory planner: sizes, conflicts and budgets in, offsets out. It knows no LLVM.
+//!
+//! [`solve`] chooses what to place and where. [`check`] judges the result from the plain data
+//! alone, and shares no code with the packer.
+
+mod check;
+mod lower_bound;
+mod model;
+mod packing;
+mod search;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+pub use check::{Violation, check};
+pub use model::{Block, Conflicts, Group, Item, Layout, Member, Plan, Problem};
+pub use solve::solve;
