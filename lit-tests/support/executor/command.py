@@ -1,0 +1,154 @@
+"""The command behind lit's %run: one program, through a matrix of configurations and thread orders."""
+
+import argparse
+import contextlib
+import os
+import shlex
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from .configuration import DEFAULT_MATRIX, DEFAULT_ORDERS, Configuration, parse_order
+from .gpu import GpuProgram
+from .program import Checks, Program
+from .result import Result
+from .toolchain import BuildError, Toolchain
+
+T = TypeVar("T")
+
+
+def _list_of(parse: Callable[[str], T]) -> Callable[[str], list[T]]:
+    def parse_list(text: str) -> list[T]:
+        try:
+            return [parse(item) for item in text.split(",")]
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    return parse_list
+
+
+def _positive(text: str) -> float:
+    if not 0.001 <= float(text) <= 10_000:
+        raise argparse.ArgumentTypeError("must be between 0.001 and 10000")
+    return float(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description="Runs an OpenMP offload program's device code on the CPU, in several configurations. Every run "
+        "must exit with 0 and print the same text, which is printed once.",
+        allow_abbrev=False,
+    )
+    add, configurations = parser.add_argument, _list_of(Configuration.parse)
+    add("sources", nargs="+", type=Path, help="the program's C and C++ files")
+    add("--config", type=configurations, action="extend", help="configurations in place of the default matrix")
+    add("--also", type=configurations, action="extend", default=[], help="configurations in addition to it")
+    add("--order", type=_list_of(parse_order), default=DEFAULT_ORDERS, help="ascending, descending or seeds")
+    add("--cflag", action="append", default=[], help="a flag for clang, as in --cflag=-gline-tables-only")
+    add("--arg", action="append", default=[], help="an argument for the program")
+    add("--counters", action="store_true", help="print each configuration's launches")
+    add("--max-shared", type=int, metavar="BYTES", help="the most static shared memory, the runtime's aside")
+    add("--no-allocations", action="store_true", help="no runtime allocation may run")
+    add("--allow", choices=("races", "unwritten"), action="append", default=[], help="turn a check off")
+    add("--timeout", type=_positive, default=Checks.seconds, metavar="SECONDS", help="processor time for each run")
+    add("--device-filter", metavar="COMMAND", help="pipe the final device IR through a command")
+    add("--via-amdgpu", action="store_true", help="use clang's AMDGPU front end, which accepts VLAs")
+    add("--keep", type=Path, metavar="DIR", help="keep the intermediate files there")
+    add("--llvm", type=Path, metavar="PREFIX", help="LLVM 19's installation")
+    add("--plugin", type=Path, help="the plugin's library")
+    add("--gpu", default=os.environ.get("OFFLOAD_TEST_GPU"), metavar="ARCH", help="run on a real GPU, such as sm_90")
+    return parser
+
+
+class Matrix:
+    def __init__(self, options: argparse.Namespace, directory: Path) -> None:
+        self.options = options
+        default = Toolchain.from_environment()
+        llvm, plugin = options.llvm or default.llvm, options.plugin or default.plugin
+        self.toolchain = replace(default, llvm=llvm.absolute(), plugin=plugin.absolute())
+        self.emulated = Program(self.toolchain, options.sources, directory, options.cflag, options.via_amdgpu)
+        self.real = GpuProgram(self.toolchain, options.sources, directory, options.cflag, options.gpu)
+        self.first: tuple[str, str] | None = None
+        """The configuration and the output of the first run that passed."""
+
+    def _run(self, configuration: Configuration) -> list[Result]:
+        options = self.options
+        if options.gpu:
+            return [self.real.run(self.real.build(configuration), options.arg, options.timeout)]
+        checks = Checks("races" not in options.allow, "unwritten" not in options.allow, options.timeout)
+        image = self.emulated.build(configuration, options.device_filter)
+        return self.emulated.run(image, options.order, options.arg, checks)
+
+    def _objections(self, configuration: Configuration, result: Result) -> Iterator[str]:
+        if not result.ok:
+            yield result.explain()
+            return
+        if not result.launches and not self.options.gpu:
+            yield "the program launched no kernel"
+        self.first = self.first or (configuration.name, result.stdout)
+        if result.stdout != self.first[1]:
+            yield f"printed {result.stdout!r}, but {self.first[0]} printed {self.first[1]!r}"
+        if configuration.plugin_options:
+            return  # options trade resources away on purpose
+        for launch in result.launches:
+            if self.options.max_shared is not None and launch.shared > self.options.max_shared:
+                yield f"more than {self.options.max_shared} bytes of shared memory: {launch}"
+            if self.options.no_allocations and (launch.allocations or launch.mallocs):
+                yield f"runtime allocations are left: {launch}"
+
+    def _fail(self, configuration: Configuration, order: str | None, reason: str) -> None:
+        options = self.options
+        valued = {
+            "config": [configuration.name],
+            "order": [None if options.gpu else order],
+            "cflag": options.cflag,
+            "arg": options.arg,
+            "allow": options.allow,
+            "max-shared": [options.max_shared],
+            "timeout": [options.timeout if options.timeout != Checks.seconds else None],
+            "device-filter": [options.device_filter],
+            "gpu": [options.gpu],
+            "llvm": [self.toolchain.llvm],
+            "plugin": [self.toolchain.plugin],
+            "keep": ["target/replay"],
+        }
+        switches = {"--no-allocations": options.no_allocations, "--via-amdgpu": options.via_amdgpu}
+        command = [sys.argv[0], *map(str, options.sources), *(name for name, given in switches.items() if given)]
+        command += (f"--{name}={value}" for name, values in valued.items() for value in values if value is not None)
+        where = f"{configuration.name}, order {order}" if order else configuration.name
+        print(f"FAIL {where}: {reason}\n  replay: {shlex.join(command)}", file=sys.stderr)
+
+    def passes(self, configuration: Configuration) -> bool:
+        try:
+            results = self._run(configuration)
+        except BuildError as error:
+            self._fail(configuration, None, f"build failed: {error}")
+            return False
+        if self.options.counters:
+            for launch in results[0].launches:
+                print(f"{configuration.name}: {launch}")
+        for result in results:
+            if objection := next(self._objections(configuration, result), None):
+                self._fail(configuration, result.order, objection)
+                return False
+        return True
+
+
+def main() -> int:
+    parser = _parser()
+    options = parser.parse_intermixed_args()
+    for source in options.sources:
+        if not source.is_file():
+            parser.error(f"{source} is not a file")
+    if options.gpu and (options.device_filter or options.counters):
+        parser.error("--device-filter and --counters need the emulated device, not a GPU")
+    with contextlib.ExitStack() as cleanup:
+        directory = options.keep or Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="executor-")))
+        matrix = Matrix(options, directory)
+        outcomes = [matrix.passes(each) for each in [*(options.config or DEFAULT_MATRIX), *options.also]]
+    if matrix.first:
+        print(matrix.first[1], end="")
+    return 0 if all(outcomes) else 1

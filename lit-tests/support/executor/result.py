@@ -1,0 +1,95 @@
+"""The outcome of one run, read from the report that device/report.c writes."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+from .toolchain import Toolchain
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One kernel launch that ran to its end. The fields are in the order of device/launch.c's record."""
+
+    mode: str
+    teams: int
+    threads: int
+    bound: int
+    """The kernel's `maxntid`, or 0."""
+    shared: int
+    """Static shared bytes that the kernel can reach, apart from the runtime's."""
+    runtime_shared: int
+    allocations: int
+    """Calls of __kmpc_alloc_shared. Where the runtime is inlined, they show only as mallocs."""
+    mallocs: int
+    frees: int
+    barriers: int
+    """Barriers completed, summed over the teams."""
+    kernel: str
+
+    @classmethod
+    def parse(cls, record: str) -> "Launch":
+        words = record.split(" ", len(fields(cls)) - 1)
+        teams, threads, bound, shared, runtime_shared, allocations, mallocs, frees, barriers = map(int, words[1:-1])
+        return cls(
+            words[0], teams, threads, bound, shared, runtime_shared, allocations, mallocs, frees, barriers, words[-1]
+        )
+
+    def __str__(self) -> str:
+        return " ".join(f"{each.name}={getattr(self, each.name)}" for each in fields(self))
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    """One word, such as `race` or `deadlock`. docs/testing.md lists them."""
+    message: str
+
+
+@dataclass
+class Result:
+    order: str
+    status: int
+    """The exit status, or the negative number of the signal that ended the program."""
+    stdout: str
+    stderr: str
+    launches: list[Launch] = field(default_factory=list)
+    fault: Fault | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0 and self.fault is None
+
+    def explain(self) -> str:
+        """Why the run is not ok, with all that it printed."""
+        headline = f"{self.fault.kind}: {self.fault.message}" if self.fault else f"exit status {self.status}"
+        streams = {"stdout": self.stdout, "stderr": self.stderr}
+        printed = [f"{name}: {line}" for name, text in streams.items() for line in text.splitlines()]
+        return "\n  ".join([headline, *self.notes, *printed])
+
+    def read_report(self, report: str, toolchain: Toolchain, image: Path) -> None:
+        records = [line.partition(" ")[::2] for line in report.splitlines()]
+        addresses = [text.split()[0] for kind, text in records if kind == "location"]
+        places = iter(_symbolize(toolchain, image, addresses))
+        hints = []
+        for kind, text in records:
+            if kind == "launch":
+                self.launches.append(Launch.parse(text))
+            elif kind == "fault":
+                self.fault = Fault(*text.split(" ", 1))
+            elif kind == "location":
+                self.notes.append(f"{text.partition(' ')[2]} {next(places)}")
+            elif kind == "note":
+                self.notes.append(text)
+            elif kind == "hint":
+                hints.append(f"perhaps related: {text}")
+        if not (self.fault and self.fault.kind == "unwritten"):
+            self.notes += hints
+
+
+def _symbolize(toolchain: Toolchain, image: Path, addresses: list[str]) -> list[str]:
+    if not addresses:
+        return []
+    output = toolchain.run("llvm-symbolizer", "--pretty-print", "--no-inlines", f"--obj={image}", *addresses)
+    lines = [line.replace(".gpu.body", "") for line in output.splitlines() if line]
+    return [line.rpartition(" at ")[0] if line.endswith(":0:0") else line for line in lines]

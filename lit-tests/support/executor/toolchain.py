@@ -1,0 +1,67 @@
+"""Where the tools are, and how they are called."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+OPTIONS_VARIABLE = "OFFLOAD_PLUGIN_OPTIONS"
+
+
+class BuildError(Exception):
+    """The program could not be built. The text holds the command that failed and what it printed."""
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    llvm: Path = Path("/usr/lib/llvm-19")
+    plugin: Path = ROOT / "target/release/liboffload.so"
+    cuda: Path = ROOT / ".toolchain/cuda"
+    cache: Path = ROOT / "target/executor"
+
+    @classmethod
+    def from_environment(cls) -> "Toolchain":
+        """The defaults, except where the variables that lit sets say otherwise."""
+        return cls(
+            llvm=Path(os.environ.get("OFFLOAD_TEST_LLVM", cls.llvm)).absolute(),
+            plugin=Path(os.environ.get("OFFLOAD_TEST_PLUGIN", cls.plugin)).absolute(),
+            cuda=Path(os.environ.get("CUDA_PATH", cls.cuda)).absolute(),
+        )
+
+    @property
+    def libraries(self) -> Path:
+        return self.llvm / "lib"
+
+    @property
+    def device_runtime(self) -> Path:
+        path = self.libraries / "libomptarget-nvptx-sm_80.bc"
+        if not path.exists():
+            raise BuildError(f"{path} is missing: the executor needs LLVM 19's device runtime; run scripts/setup")
+        return path
+
+    def existing_plugin(self) -> Path:
+        # opt only warns about a plugin that it cannot load, and would then test stock LLVM.
+        if not self.plugin.exists():
+            raise BuildError(f"{self.plugin} is missing; run `cargo build --release`")
+        return self.plugin
+
+    def run(self, tool: str, *arguments: str | Path, plugin_options: str = "") -> str:
+        """Runs a tool of the LLVM prefix and returns its standard output."""
+        environment = {**os.environ, OPTIONS_VARIABLE: plugin_options}
+        environment["PATH"] = f"{self.llvm / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        return run_command([str(self.llvm / "bin" / tool), *map(str, arguments)], environment)
+
+
+def run_command(command: list[str], environment: Mapping[str, str] = os.environ, stdin: str = "") -> str:
+    try:
+        done = subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True, errors="replace")
+    except OSError as error:
+        raise BuildError(f"cannot run {command[0]}: {error.strerror}") from error
+    if done.returncode:
+        options = environment.get(OPTIONS_VARIABLE)
+        prefix = f"{OPTIONS_VARIABLE}={shlex.quote(options)} " if options else ""
+        raise BuildError(f"{prefix}{shlex.join(command)}\nexited with status {done.returncode}\n{done.stderr}".strip())
+    return done.stdout
