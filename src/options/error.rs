@@ -14,10 +14,7 @@ pub struct OptionError(String);
 
 impl OptionError {
     pub(super) fn unknown(written: &str, canonical: &str) -> Self {
-        let first_word = written
-            .split([',', ':', ' ', '\t'])
-            .next()
-            .unwrap_or(written);
+        let first_word = written.split([',', ':', ' ', '\t']).next().unwrap_or(written);
         let advice = if canonical.is_empty() {
             "a name must come before '='".to_owned()
         } else if table::find(&super::canonical_name(first_word)).is_some() {
@@ -42,10 +39,7 @@ impl OptionError {
             SizeError::TooLarge => "the size is too large",
             SizeError::Malformed => "expected a whole number, with B, K, KiB, M, MiB or no unit",
         };
-        Self(format!(
-            "invalid value {} for option '{name}': {cause}",
-            quote(text)
-        ))
+        Self(format!("invalid value {} for option '{name}': {cause}", quote(text)))
     }
 }
 

@@ -98,8 +98,7 @@ impl Options {
             None => (setting, None),
         };
         let name = canonical_name(written);
-        let (option, on) =
-            table::find(&name).ok_or_else(|| OptionError::unknown(written, &name))?;
+        let (option, on) = table::find(&name).ok_or_else(|| OptionError::unknown(written, &name))?;
         let missing = || OptionError::missing_value(&name, &option.usage());
         let required = || value.filter(|value| !value.is_empty()).ok_or_else(missing);
         match option.kind {
@@ -138,13 +137,8 @@ impl Options {
     /// Every option with its default and meaning, in lines that each end with a newline.
     pub fn help_text() -> String {
         let heading = ["Option", "Default", "Meaning"].map(String::from);
-        let options = OPTIONS.iter().map(|option| {
-            [
-                option.usage(),
-                option.default_text().into(),
-                option.meaning.into(),
-            ]
-        });
+        let options =
+            OPTIONS.iter().map(|option| [option.usage(), option.default_text().into(), option.meaning.into()]);
         let rows: Vec<[String; 3]> = std::iter::once(heading).chain(options).collect();
         let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
         let (usage_width, default_width) = (width(0), width(1));

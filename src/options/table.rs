@@ -46,10 +46,7 @@ pub(super) const OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "globalization",
-        kind: Kind::Choice {
-            set: set_globalization,
-            default: "on",
-        },
+        kind: Kind::Choice { set: set_globalization, default: "on" },
         meaning: "Set stack, shared, specialize and shield at once",
     },
     Spec {
@@ -77,11 +74,7 @@ pub(super) const OPTIONS: &[Spec] = &[
         kind: Kind::Switch(|o| &mut o.shield),
         meaning: "Hide allocations from openmp-opt where it would misplace them",
     },
-    Spec {
-        name: "spmd",
-        kind: Kind::Switch(|o| &mut o.spmd),
-        meaning: "Convert generic kernels to SPMD mode",
-    },
+    Spec { name: "spmd", kind: Kind::Switch(|o| &mut o.spmd), meaning: "Convert generic kernels to SPMD mode" },
     Spec {
         name: "keep-generic",
         kind: Kind::Switch(|o| &mut o.keep_generic),
@@ -124,39 +117,23 @@ pub(super) const OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "only",
-        kind: Kind::Patterns {
-            field: |o| &mut o.only,
-            default: "all",
-        },
+        kind: Kind::Patterns { field: |o| &mut o.only, default: "all" },
         meaning: "Transform only these kernels",
     },
     Spec {
         name: "skip",
-        kind: Kind::Patterns {
-            field: |o| &mut o.skip,
-            default: "none",
-        },
+        kind: Kind::Patterns { field: |o| &mut o.skip, default: "none" },
         meaning: "Do not transform these kernels",
     },
     Spec {
         name: "report",
-        kind: Kind::Path {
-            field: |o| &mut o.report,
-            placeholder: "DIR",
-        },
+        kind: Kind::Path { field: |o| &mut o.report, placeholder: "DIR" },
         meaning: "Write a report on each kernel into this directory",
     },
-    Spec {
-        name: "help",
-        kind: Kind::Request(|o| &mut o.help),
-        meaning: "List the options",
-    },
+    Spec { name: "help", kind: Kind::Request(|o| &mut o.help), meaning: "List the options" },
     Spec {
         name: "rdc",
-        kind: Kind::Choice {
-            set: set_rdc,
-            default: "unset",
-        },
+        kind: Kind::Choice { set: set_rdc, default: "unset" },
         meaning: "offload-device-vars: whether device code is relocatable",
     },
     Spec {
@@ -166,10 +143,7 @@ pub(super) const OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "host",
-        kind: Kind::Path {
-            field: |o| &mut o.host,
-            placeholder: "FILE",
-        },
+        kind: Kind::Path { field: |o| &mut o.host, placeholder: "FILE" },
         meaning: "offload-device-vars: the host IR that registers the variables",
     },
 ];
@@ -187,9 +161,7 @@ fn set_rdc(options: &mut Options, on: bool) {
 
 /// The option with this canonical name, and whether the name turns it on.
 pub(super) fn find(name: &str) -> Option<(&'static Spec, bool)> {
-    let (name, on) = name
-        .strip_prefix("no-")
-        .map_or((name, true), |rest| (rest, false));
+    let (name, on) = name.strip_prefix("no-").map_or((name, true), |rest| (rest, false));
     let option = OPTIONS.iter().find(|option| option.name == name)?;
     (on || option.is_negatable()).then_some((option, on))
 }

@@ -23,11 +23,7 @@ fn each_switch_sets_its_own_field() {
         ("keep-generic", |o| &mut o.keep_generic, true),
         ("lower-runtime", |o| &mut o.lower_runtime, true),
         ("barrier-elimination", |o| &mut o.barrier_elimination, true),
-        (
-            "independent-iterations",
-            |o| &mut o.independent_iterations,
-            true,
-        ),
+        ("independent-iterations", |o| &mut o.independent_iterations, true),
         ("launch-bounds", |o| &mut o.launch_bounds, true),
         ("legacy-globals", |o| &mut o.legacy_globals, true),
         ("spirv-metadata", |o| &mut o.spirv_metadata, true),
@@ -46,10 +42,7 @@ fn each_switch_sets_its_own_field() {
 
 #[test]
 fn globalization_sets_four_switches() {
-    assert_eq!(
-        parsed("no-globalization"),
-        parsed("no-stack;no-shared;no-shield;no-specialize")
-    );
+    assert_eq!(parsed("no-globalization"), parsed("no-stack;no-shared;no-shield;no-specialize"));
     assert_eq!(parsed("no-globalization;globalization"), Options::default());
 }
 
@@ -85,11 +78,9 @@ fn an_error_changes_nothing() {
 
 #[test]
 fn spelling_makes_no_difference() {
-    for text in [
-        " shared-limit = 32 K ; no-spmd ",
-        ";;SHARED_LIMIT=32kib;;No_Spmd;\r\n",
-        "shared-limit=32768B\r\nno - spmd\n",
-    ] {
+    for text in
+        [" shared-limit = 32 K ; no-spmd ", ";;SHARED_LIMIT=32kib;;No_Spmd;\r\n", "shared-limit=32768B\r\nno - spmd\n"]
+    {
         assert_eq!(parsed(text), parsed("shared-limit=32768;no-spmd"), "{text}");
     }
     assert_eq!(parsed(" ;\n"), Options::default());
@@ -98,53 +89,26 @@ fn spelling_makes_no_difference() {
 #[test]
 fn sizes_take_binary_units() {
     let max = u64::MAX.to_string();
-    for (text, bytes) in [
-        ("0", 0),
-        ("010", 10),
-        ("3KiB", 3072),
-        ("2m", 2 << 20),
-        ("1MiB", 1 << 20),
-        (&max, u64::MAX),
-    ] {
-        assert_eq!(
-            parsed(&format!("stack-limit={text}")).stack_limit,
-            Some(bytes)
-        );
+    for (text, bytes) in [("0", 0), ("010", 10), ("3KiB", 3072), ("2m", 2 << 20), ("1MiB", 1 << 20), (&max, u64::MAX)] {
+        assert_eq!(parsed(&format!("stack-limit={text}")).stack_limit, Some(bytes));
     }
 }
 
 #[test]
 fn bad_sizes_name_their_cause() {
-    assert_eq!(
-        error("shared-limit=-1K"),
-        "invalid value '-1K' for option 'shared-limit': a size cannot be negative"
-    );
+    assert_eq!(error("shared-limit=-1K"), "invalid value '-1K' for option 'shared-limit': a size cannot be negative");
     for text in ["18446744073709551616", "18014398509481984K"] {
         assert!(error(&format!("shared-limit={text}")).ends_with("too large"));
     }
-    for text in [
-        "K", "-", "+1", "1.5K", "0x10", "1 2", "4KB", "4G", "=4", "\u{663}",
-    ] {
-        assert!(
-            error(&format!("shared-limit={text}")).contains("expected a whole number"),
-            "{text}"
-        );
+    for text in ["K", "-", "+1", "1.5K", "0x10", "1 2", "4KB", "4G", "=4", "\u{663}"] {
+        assert!(error(&format!("shared-limit={text}")).contains("expected a whole number"), "{text}");
     }
 }
 
 #[test]
 fn a_value_is_needed_exactly_where_the_table_says() {
-    assert_eq!(
-        error("report"),
-        "option 'report' needs a value: write report=DIR"
-    );
-    for text in [
-        "shared-limit",
-        "stack-limit= ",
-        "host=",
-        "only=",
-        "skip= , ",
-    ] {
+    assert_eq!(error("report"), "option 'report' needs a value: write report=DIR");
+    for text in ["shared-limit", "stack-limit= ", "host=", "only=", "skip= , "] {
         assert!(error(text).contains("needs a value"), "{text}");
     }
     assert_eq!(error("NO_SPMD=1"), "option 'no-spmd' takes no value");
@@ -162,10 +126,7 @@ fn a_typo_gets_the_nearest_name() {
         ("no-specialise", "no-specialize"),
         ("no-shared-limit", "shared-limit"),
     ] {
-        assert_eq!(
-            error(text),
-            format!("unknown option '{text}': did you mean '{nearest}'?")
-        );
+        assert_eq!(error(text), format!("unknown option '{text}': did you mean '{nearest}'?"));
     }
     assert!(error("Shared_Limt=4K").ends_with("'Shared_Limt': did you mean 'shared-limit'?"));
 }
@@ -191,37 +152,14 @@ fn errors_stay_one_short_line() {
 
 #[test]
 fn patterns_match_parts_of_any_name() {
-    let names = [
-        "__omp_offloading_1_2__Z5solvev_l42",
-        "solve() at Main.cpp:42",
-    ];
-    for pattern in [
-        "solve",
-        "_l42",
-        "Main.cpp:42",
-        "solve*l42",
-        "*",
-        "**omp*",
-        "x, solve() at",
-    ] {
-        assert!(
-            parsed(&format!("only={pattern}")).selects(&names),
-            "{pattern}"
-        );
-        assert!(
-            !parsed(&format!("skip={pattern}")).selects(&names),
-            "{pattern}"
-        );
+    let names = ["__omp_offloading_1_2__Z5solvev_l42", "solve() at Main.cpp:42"];
+    for pattern in ["solve", "_l42", "Main.cpp:42", "solve*l42", "*", "**omp*", "x, solve() at"] {
+        assert!(parsed(&format!("only={pattern}")).selects(&names), "{pattern}");
+        assert!(!parsed(&format!("skip={pattern}")).selects(&names), "{pattern}");
     }
     for pattern in ["Solve", "-l42", "l42*solve", "omp*Main", "solve*solve"] {
-        assert!(
-            !parsed(&format!("only={pattern}")).selects(&names),
-            "{pattern}"
-        );
-        assert!(
-            parsed(&format!("skip={pattern}")).selects(&names),
-            "{pattern}"
-        );
+        assert!(!parsed(&format!("only={pattern}")).selects(&names), "{pattern}");
+        assert!(parsed(&format!("skip={pattern}")).selects(&names), "{pattern}");
     }
 }
 
@@ -237,17 +175,9 @@ fn lists_add_up_and_skip_wins() {
 #[test]
 fn help_gives_every_option_with_its_default() {
     let help = Options::help_text();
-    let rows: Vec<String> = help
-        .lines()
-        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
+    let rows: Vec<String> = help.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     for option in OPTIONS {
-        let row = format!(
-            "{} {} {}",
-            option.usage(),
-            option.default_text(),
-            option.meaning
-        );
+        let row = format!("{} {} {}", option.usage(), option.default_text(), option.meaning);
         assert!(rows.contains(&row), "{row}");
     }
     for start in ["[no-]spmd on ", "[no-]descriptors off ", "report=DIR none "] {
@@ -258,10 +188,7 @@ fn help_gives_every_option_with_its_default() {
 #[test]
 fn the_manual_gives_exactly_the_options_and_their_defaults() {
     let manual = include_str!("../../docs/options.md");
-    let rows: Vec<&str> = manual
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .collect();
+    let rows: Vec<&str> = manual.lines().filter(|line| line.starts_with("| `")).collect();
     assert_eq!(rows.len(), OPTIONS.len());
     for option in OPTIONS {
         let start = format!("| `{}` | {} |", option.usage(), option.default_text());

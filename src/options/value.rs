@@ -27,17 +27,12 @@ pub(super) fn parse_size(text: &str) -> Result<u64, SizeError> {
 
 pub(super) fn parse_patterns(text: &str) -> Vec<String> {
     let patterns = text.split(',').map(str::trim);
-    patterns
-        .filter(|p| !p.is_empty())
-        .map(String::from)
-        .collect()
+    patterns.filter(|p| !p.is_empty()).map(String::from).collect()
 }
 
 /// Whether the pattern occurs in the name, with `*` standing for any text. Neither end is anchored,
 /// so taking the earliest occurrence of each piece never misses a match.
 pub(super) fn matches(pattern: &str, name: &str) -> bool {
-    let rest = pattern
-        .split('*')
-        .try_fold(name, |rest, piece| Some(rest.split_once(piece)?.1));
+    let rest = pattern.split('*').try_fold(name, |rest, piece| Some(rest.split_once(piece)?.1));
     rest.is_some()
 }

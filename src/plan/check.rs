@@ -9,19 +9,9 @@ use super::model::{Block, Group, Layout, Plan, Problem};
 /// Why a plan must not be carried out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Violation {
-    LayoutCount {
-        groups: usize,
-        layouts: usize,
-    },
-    InGroup {
-        group: usize,
-        fault: Fault,
-    },
-    OverBudget {
-        user: usize,
-        bytes: u128,
-        budget: u64,
-    },
+    LayoutCount { groups: usize, layouts: usize },
+    InGroup { group: usize, fault: Fault },
+    OverBudget { user: usize, bytes: u128, budget: u64 },
 }
 
 /// What is wrong with the layout of one group.
@@ -49,18 +39,11 @@ pub fn check(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
     for (index, (group, layout)) in problem.groups.iter().zip(&plan.layouts).enumerate() {
         check_layout(group, layout)
             .and_then(|()| charge(group, layout, &mut paid))
-            .map_err(|fault| Violation::InGroup {
-                group: index,
-                fault,
-            })?;
+            .map_err(|fault| Violation::InGroup { group: index, fault })?;
     }
     for (user, (&bytes, &budget)) in paid.iter().zip(&problem.budgets).enumerate() {
         if bytes > budget.into() {
-            return Err(Violation::OverBudget {
-                user,
-                bytes,
-                budget,
-            });
+            return Err(Violation::OverBudget { user, bytes, budget });
         }
     }
     Ok(())
@@ -96,10 +79,7 @@ fn check_layout(group: &Group, layout: &Layout) -> Result<(), Fault> {
     }
     let (bytes, bound) = (layout.bytes, layout.lower_bound);
     if end != bytes.into() {
-        return Err(Fault::WrongBytes {
-            claimed: bytes,
-            actual: end,
-        });
+        return Err(Fault::WrongBytes { claimed: bytes, actual: end });
     }
     if bound > bytes {
         return Err(Fault::WrongLowerBound { bound, bytes });
@@ -126,9 +106,7 @@ fn member_extents(group: &Group, block: &Block, placed: &mut [bool]) -> Result<V
         if !block.align.is_multiple_of(variable.align) || !start.is_multiple_of(variable.align) {
             return Err(Fault::MisalignedItem { item });
         }
-        let end = start
-            .checked_add(variable.size)
-            .filter(|&end| end <= block.size);
+        let end = start.checked_add(variable.size).filter(|&end| end <= block.size);
         let end = end.ok_or(Fault::OutOfBounds { item })?;
         extents.push(Extent { item, start, end });
     }
@@ -140,10 +118,7 @@ fn check_conflicts(group: &Group, extents: &[Extent]) -> Result<(), Fault> {
     for (index, a) in extents.iter().enumerate() {
         for b in extents[index + 1..].iter().take_while(|b| b.start < a.end) {
             if b.start < b.end && group.conflicts.between(a.item, b.item) {
-                return Err(Fault::Overlap {
-                    a: a.item,
-                    b: b.item,
-                });
+                return Err(Fault::Overlap { a: a.item, b: b.item });
             }
         }
     }
@@ -157,9 +132,7 @@ fn is_tight(block: &Block, extents: &[Extent]) -> bool {
         return false;
     };
     let allowed_start = if rest.is_empty() { 0 } else { block.align - 1 };
-    let end = rest.iter().try_fold(first.end, |end, next| {
-        (next.start < end).then_some(end.max(next.end))
-    });
+    let end = rest.iter().try_fold(first.end, |end, next| (next.start < end).then_some(end.max(next.end)));
     first.start <= allowed_start && end == Some(block.size)
 }
 
@@ -170,11 +143,7 @@ impl fmt::Display for Violation {
                 write!(f, "layout count: {layouts} layouts for {groups} groups")
             }
             Self::InGroup { group, fault } => write!(f, "{fault}, in group {group}"),
-            Self::OverBudget {
-                user,
-                bytes,
-                budget,
-            } => {
+            Self::OverBudget { user, bytes, budget } => {
                 write!(f, "budget: user {user} pays {bytes} bytes but has {budget}")
             }
         }
@@ -192,16 +161,10 @@ impl fmt::Display for Fault {
             Self::Overlap { a, b } => write!(f, "overlap: items {a} and {b} are live together"),
             Self::MisalignedBlock { block } => write!(f, "alignment: block {block} is misaligned"),
             Self::MisplacedBlock { block } => {
-                write!(
-                    f,
-                    "offset: block {block} does not start where the last ends"
-                )
+                write!(f, "offset: block {block} does not start where the last ends")
             }
             Self::LooseBlock { block } => {
-                write!(
-                    f,
-                    "loose block: block {block} is not one run of shared bytes"
-                )
+                write!(f, "loose block: block {block} is not one run of shared bytes")
             }
             Self::WrongBytes { claimed, actual } => {
                 write!(f, "size: the blocks take {actual} bytes and not {claimed}")

@@ -43,12 +43,7 @@ pub(super) struct Packing<'a> {
 
 impl<'a> Packing<'a> {
     pub fn empty(group: &'a Group) -> Self {
-        Self {
-            group,
-            slots: Vec::new(),
-            top: 0,
-            bytes: 0,
-        }
+        Self { group, slots: Vec::new(), top: 0, bytes: 0 }
     }
 
     /// Gives every item a block of its own.
@@ -81,10 +76,7 @@ impl<'a> Packing<'a> {
 
     /// A copy with these items added in this order. None costs more than its footprint.
     pub fn with_first_fit(&self, items: &[usize]) -> Self {
-        let mut packing = Self {
-            slots: Vec::with_capacity(self.slots.len() + items.len()),
-            ..*self
-        };
+        let mut packing = Self { slots: Vec::with_capacity(self.slots.len() + items.len()), ..*self };
         packing.slots.extend(&self.slots);
         for &item in items {
             packing.push_first_fit(item);
@@ -138,12 +130,7 @@ impl<'a> Packing<'a> {
         let mut blocks: Vec<Block> = self.runs().map(|run| run.block()).collect();
         for (item, &Item { size, align, .. }) in self.group.items.iter().enumerate() {
             if size == 0 && align.is_power_of_two() {
-                blocks.push(Block {
-                    offset: 0,
-                    size,
-                    align,
-                    members: vec![Member { item, offset: 0 }],
-                });
+                blocks.push(Block { offset: 0, size, align, members: vec![Member { item, offset: 0 }] });
             }
         }
 
@@ -154,11 +141,7 @@ impl<'a> Packing<'a> {
             block.offset = bytes;
             bytes += block.size.next_multiple_of(block.align);
         }
-        Layout {
-            blocks,
-            bytes,
-            lower_bound: narrow(lower_bound),
-        }
+        Layout { blocks, bytes, lower_bound: narrow(lower_bound) }
     }
 }
 
@@ -181,26 +164,13 @@ impl<'a> Run<'a> {
             align = align.max(group.items[slot.item].align);
         }
         let base = first.start & !(Bytes::from(align) - 1);
-        Some(Self {
-            slots: &slots[..count],
-            base,
-            size: end - base,
-            align,
-        })
+        Some(Self { slots: &slots[..count], base, size: end - base, align })
     }
 
     fn block(&self) -> Block {
-        let member = |slot: &Slot| Member {
-            item: slot.item,
-            offset: narrow(slot.start - self.base),
-        };
+        let member = |slot: &Slot| Member { item: slot.item, offset: narrow(slot.start - self.base) };
         let mut members: Vec<Member> = self.slots.iter().map(member).collect();
         members.sort_by_key(|member| member.item);
-        Block {
-            offset: 0,
-            size: narrow(self.size),
-            align: self.align,
-            members,
-        }
+        Block { offset: 0, size: narrow(self.size), align: self.align, members }
     }
 }

@@ -14,10 +14,7 @@ pub(super) const EXHAUSTIVE_ITEMS: usize = 5;
 pub(super) fn pack<'a>(group: &'a Group, items: &[usize]) -> Packing<'a> {
     let mut order = items.to_vec();
     order.sort_unstable();
-    let mut search = Search {
-        best: Packing::apart(group, &order),
-        bound: lower_bound(group, &order),
-    };
+    let mut search = Search { best: Packing::apart(group, &order), bound: lower_bound(group, &order) };
     let empty = Packing::empty(group);
     for strategy in STRATEGIES {
         if search.is_optimal() {

@@ -57,11 +57,7 @@ fn denser_first(a: &Item, b: &Item) -> Ordering {
 
 /// Offers each `(group, item)` a place, and again whenever a group has given bytes back. Only an
 /// admission lets a group shrink, so this ends.
-fn admit_in_order(
-    groups: &mut [GroupState],
-    mut waiting: Vec<(usize, usize)>,
-    remaining: &mut [Bytes],
-) {
+fn admit_in_order(groups: &mut [GroupState], mut waiting: Vec<(usize, usize)>, remaining: &mut [Bytes]) {
     loop {
         waiting.retain(|&(group, item)| !groups[group].admit(item, remaining));
         let mut any_shrank = false;
@@ -112,8 +108,7 @@ impl<'a> GroupState<'a> {
     /// The items that need bytes and would fit if they were alone.
     fn eligible_items(&self, budgets: &[Bytes]) -> Vec<usize> {
         let room = self.room(budgets);
-        let eligible =
-            |item: &Item| item.size > 0 && item.align.is_power_of_two() && footprint(item) <= room;
+        let eligible = |item: &Item| item.size > 0 && item.align.is_power_of_two() && footprint(item) <= room;
         let items = &self.group.items;
         (0..items.len()).filter(|&i| eligible(&items[i])).collect()
     }

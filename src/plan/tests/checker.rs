@@ -11,24 +11,11 @@ fn valid() -> (Problem, Plan) {
         offset,
         size,
         align,
-        members: members
-            .iter()
-            .map(|&(item, offset)| Member { item, offset })
-            .collect(),
+        members: members.iter().map(|&(item, offset)| Member { item, offset }).collect(),
     };
-    let blocks = vec![
-        block(0, 16, 8, &[(0, 0), (1, 0), (2, 8)]),
-        block(16, 3, 2, &[(3, 0)]),
-    ];
-    let layouts = vec![Layout {
-        blocks,
-        bytes: 20,
-        lower_bound: 19,
-    }];
-    (
-        problem(&[group(&items, &[(1, 2), (0, 3)], &[0])], &[20]),
-        Plan { layouts },
-    )
+    let blocks = vec![block(0, 16, 8, &[(0, 0), (1, 0), (2, 8)]), block(16, 3, 2, &[(3, 0)])];
+    let layouts = vec![Layout { blocks, bytes: 20, lower_bound: 19 }];
+    (problem(&[group(&items, &[(1, 2), (0, 3)], &[0])], &[20]), Plan { layouts })
 }
 
 fn violation(damage: impl FnOnce(&mut Problem, &mut Plan)) -> Violation {
@@ -53,10 +40,7 @@ fn a_missing_layout() {
 #[test]
 fn a_user_without_a_budget() {
     let found = violation(|problem, _| problem.budgets.clear());
-    assert_eq!(
-        found.to_string(),
-        "unknown user: 0 has no budget, in group 0"
-    );
+    assert_eq!(found.to_string(), "unknown user: 0 has no budget, in group 0");
 }
 
 #[test]
@@ -71,66 +55,47 @@ fn groups_that_exceed_a_budget_together() {
 
 #[test]
 fn conflicting_items_that_overlap() {
-    assert_fault(Fault::Overlap { a: 1, b: 2 }, |l| {
-        l.blocks[0].members[2].offset = 4
-    });
+    assert_fault(Fault::Overlap { a: 1, b: 2 }, |l| l.blocks[0].members[2].offset = 4);
     let found = violation(|problem, _| problem.groups[0].conflicts.add(0, 2));
-    assert_eq!(
-        found.to_string(),
-        "overlap: items 0 and 2 are live together, in group 0"
-    );
+    assert_eq!(found.to_string(), "overlap: items 0 and 2 are live together, in group 0");
 }
 
 #[test]
 fn an_unknown_or_repeated_item() {
-    assert_fault(Fault::UnknownItem { item: 4 }, |l| {
-        l.blocks[1].members[0].item = 4
-    });
-    assert_fault(Fault::PlacedTwice { item: 2 }, |l| {
-        l.blocks[1].members[0].item = 2
-    });
+    assert_fault(Fault::UnknownItem { item: 4 }, |l| l.blocks[1].members[0].item = 4);
+    assert_fault(Fault::PlacedTwice { item: 2 }, |l| l.blocks[1].members[0].item = 2);
 }
 
 #[test]
 fn a_misaligned_item() {
-    assert_fault(Fault::MisalignedItem { item: 2 }, |l| {
-        l.blocks[0].members[2].offset = 10
-    });
+    assert_fault(Fault::MisalignedItem { item: 2 }, |l| l.blocks[0].members[2].offset = 10);
     assert_fault(Fault::MisalignedItem { item: 0 }, |l| l.blocks[0].align = 4);
 }
 
 #[test]
 fn an_item_past_its_block() {
     for offset in [16, u64::MAX - 3] {
-        assert_fault(Fault::OutOfBounds { item: 2 }, |l| {
-            l.blocks[0].members[2].offset = offset
-        });
+        assert_fault(Fault::OutOfBounds { item: 2 }, |l| l.blocks[0].members[2].offset = offset);
     }
 }
 
 #[test]
 fn a_misaligned_block() {
     for align in [0, 6, 32] {
-        assert_fault(Fault::MisalignedBlock { block: 1 }, |l| {
-            l.blocks[1].align = align
-        });
+        assert_fault(Fault::MisalignedBlock { block: 1 }, |l| l.blocks[1].align = align);
     }
 }
 
 #[test]
 fn blocks_that_overlap_or_leave_a_gap() {
     for offset in [14, 18] {
-        assert_fault(Fault::MisplacedBlock { block: 1 }, |l| {
-            l.blocks[1].offset = offset
-        });
+        assert_fault(Fault::MisplacedBlock { block: 1 }, |l| l.blocks[1].offset = offset);
     }
 }
 
 #[test]
 fn a_block_that_is_not_one_run() {
-    assert_fault(Fault::LooseBlock { block: 1 }, |l| {
-        l.blocks[1].members.clear()
-    });
+    assert_fault(Fault::LooseBlock { block: 1 }, |l| l.blocks[1].members.clear());
     assert_fault(Fault::LooseBlock { block: 1 }, |l| l.blocks[1].size = 4);
     assert_fault(Fault::LooseBlock { block: 1 }, |l| {
         l.blocks[1].members[0].offset = 2;
@@ -144,18 +109,6 @@ fn a_block_that_is_not_one_run() {
 
 #[test]
 fn totals_that_the_blocks_do_not_bear_out() {
-    assert_fault(
-        Fault::WrongBytes {
-            claimed: 19,
-            actual: 20,
-        },
-        |l| l.bytes = 19,
-    );
-    assert_fault(
-        Fault::WrongLowerBound {
-            bound: 21,
-            bytes: 20,
-        },
-        |l| l.lower_bound = 21,
-    );
+    assert_fault(Fault::WrongBytes { claimed: 19, actual: 20 }, |l| l.bytes = 19);
+    assert_fault(Fault::WrongLowerBound { bound: 21, bytes: 20 }, |l| l.lower_bound = 21);
 }

@@ -33,16 +33,9 @@ fn items_that_are_never_live_together_share_a_block() {
 fn an_item_that_shares_nothing_is_a_block_of_its_own_size() {
     let items = [item(3, 2, 1), item(20, 16, 1), item(8, 8, 1)];
     let pairs = [(0, 1), (0, 2), (1, 2)];
-    for group in [
-        group(&items, &pairs, &[0]),
-        group_without_reuse(&items, &[0]),
-    ] {
+    for group in [group(&items, &pairs, &[0]), group_without_reuse(&items, &[0])] {
         let layout = only_layout(group, 44);
-        let blocks: Vec<_> = layout
-            .blocks
-            .iter()
-            .map(|b| (b.offset, b.size, b.align))
-            .collect();
+        let blocks: Vec<_> = layout.blocks.iter().map(|b| (b.offset, b.size, b.align)).collect();
         assert_eq!(blocks, [(0, 20, 16), (32, 8, 8), (40, 3, 2)]);
         assert_eq!(layout.bytes, 44);
     }
@@ -66,36 +59,20 @@ fn sharing_that_padding_would_undo_is_declined() {
 
 #[test]
 fn the_densest_items_win_and_later_ones_fill_the_rest() {
-    let items = [
-        item(60, 4, 60),
-        item(60, 4, 600),
-        item(32, 4, 1),
-        item(16, 4, 0),
-    ];
-    assert_eq!(
-        placed(&only_layout(group_without_reuse(&items, &[0]), 100)),
-        [1, 2]
-    );
+    let items = [item(60, 4, 60), item(60, 4, 600), item(32, 4, 1), item(16, 4, 0)];
+    assert_eq!(placed(&only_layout(group_without_reuse(&items, &[0]), 100)), [1, 2]);
 }
 
 #[test]
 fn a_full_budget_still_admits_what_shares_bytes() {
     let items = [item(64, 8, 100), item(64, 8, 50), item(64, 8, 1)];
-    assert_eq!(
-        placed(&only_layout(group(&items, &[(0, 1)], &[0]), 64)),
-        [0, 2]
-    );
+    assert_eq!(placed(&only_layout(group(&items, &[(0, 1)], &[0]), 64)), [0, 2]);
 }
 
 #[test]
 fn groups_compete_only_where_they_have_a_user_in_common() {
     let single = |weight, users| group(&[item(64, 8, weight)], &[], users);
-    let groups = [
-        single(1, &[0]),
-        single(5, &[0, 1]),
-        single(2, &[1]),
-        single(0, &[2, 2]),
-    ];
+    let groups = [single(1, &[0]), single(5, &[0, 1]), single(2, &[1]), single(0, &[2, 2])];
     let plan = solved(&problem(&groups, &[100, 128, 64]));
     let bytes: Vec<u64> = plan.layouts.iter().map(|layout| layout.bytes).collect();
     assert_eq!(bytes, [0, 64, 64, 64]);
@@ -103,23 +80,14 @@ fn groups_compete_only_where_they_have_a_user_in_common() {
 
 #[test]
 fn empty_items_need_no_budget() {
-    let layout = only_layout(
-        group(&[item(0, 8, 0), item(1, 1, 9), item(0, 1, 0)], &[], &[0]),
-        0,
-    );
+    let layout = only_layout(group(&[item(0, 8, 0), item(1, 1, 9), item(0, 1, 0)], &[], &[0]), 0);
     assert_eq!((placed(&layout), layout.blocks.len()), (vec![0, 2], 2));
 }
 
 #[test]
 fn absurd_items_are_left_out() {
     let max = u64::MAX;
-    let items = [
-        item(max, 16, max),
-        item(8, 0, 1),
-        item(9, 3, 1),
-        item(1, 1 << 63, 1),
-        item(8, 8, 0),
-    ];
+    let items = [item(max, 16, max), item(8, 0, 1), item(9, 3, 1), item(1, 1 << 63, 1), item(8, 8, 0)];
     assert_eq!(placed(&only_layout(group(&items, &[], &[0]), 65536)), [4]);
 }
 

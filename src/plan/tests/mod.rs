@@ -5,11 +5,7 @@ mod properties;
 use super::{Conflicts, Group, Item, Layout, Plan, Problem, check, solve};
 
 fn item(size: u64, align: u64, weight: u64) -> Item {
-    Item {
-        size,
-        align,
-        weight,
-    }
+    Item { size, align, weight }
 }
 
 fn group(items: &[Item], pairs: &[(usize, usize)], users: &[usize]) -> Group {
@@ -17,26 +13,15 @@ fn group(items: &[Item], pairs: &[(usize, usize)], users: &[usize]) -> Group {
     for &(a, b) in pairs {
         conflicts.add(a, b);
     }
-    Group {
-        items: items.to_vec(),
-        conflicts,
-        users: users.to_vec(),
-    }
+    Group { items: items.to_vec(), conflicts, users: users.to_vec() }
 }
 
 fn group_without_reuse(items: &[Item], users: &[usize]) -> Group {
-    Group {
-        items: items.to_vec(),
-        conflicts: Conflicts::all(items.len()),
-        users: users.to_vec(),
-    }
+    Group { items: items.to_vec(), conflicts: Conflicts::all(items.len()), users: users.to_vec() }
 }
 
 fn problem(groups: &[Group], budgets: &[u64]) -> Problem {
-    Problem {
-        groups: groups.to_vec(),
-        budgets: budgets.to_vec(),
-    }
+    Problem { groups: groups.to_vec(), budgets: budgets.to_vec() }
 }
 
 /// The placed items, ascending.
@@ -61,10 +46,7 @@ fn solved(problem: &Problem) -> Plan {
 /// The items that were left out, free of conflicts where that is affordable, with the bytes that
 /// remain. A group without users has no budget to use up, so it is dropped.
 fn leftovers(problem: &Problem, plan: &Plan) -> Problem {
-    let mut rest = Problem {
-        groups: Vec::new(),
-        budgets: problem.budgets.clone(),
-    };
+    let mut rest = Problem { groups: Vec::new(), budgets: problem.budgets.clone() };
     for (old, layout) in problem.groups.iter().zip(&plan.layouts) {
         let mut users = old.users.clone();
         users.sort_unstable();

@@ -8,11 +8,7 @@ use super::super::search::EXHAUSTIVE_ITEMS;
 use super::*;
 
 fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
-    let config = Config {
-        cases,
-        failure_persistence: None,
-        ..Config::default()
-    };
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
     let rng = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let outcome = TestRunner::new_with_rng(config, rng).run(&strategy, |value| {
         test(value);
@@ -22,22 +18,11 @@ fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
 }
 
 fn items(max_size: u64, max_align_log: u32) -> impl Strategy<Value = Item> {
-    (0..=max_size, 0..=max_align_log, 0..50u64)
-        .prop_map(|(size, align_log, weight)| item(size, 1 << align_log, weight))
+    (0..=max_size, 0..=max_align_log, 0..50u64).prop_map(|(size, align_log, weight)| item(size, 1 << align_log, weight))
 }
 
 fn extreme_numbers() -> impl Strategy<Value = u64> + Clone {
-    prop::sample::select(vec![
-        0,
-        1,
-        3,
-        8,
-        1 << 32,
-        1 << 62,
-        1 << 63,
-        u64::MAX - 1,
-        u64::MAX,
-    ])
+    prop::sample::select(vec![0, 1, 3, 8, 1 << 32, 1 << 62, 1 << 63, u64::MAX - 1, u64::MAX])
 }
 
 /// Groups of user 0, with any density of conflicts.
@@ -48,9 +33,7 @@ fn groups(items: impl Strategy<Value = Item>, max: usize) -> impl Strategy<Value
             return group_without_reuse(&items, &[0]);
         }
         let pairs = (0..items.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let pairs: Vec<_> = pairs
-            .filter(|(a, b)| rolls[a * max + b] < density)
-            .collect();
+        let pairs: Vec<_> = pairs.filter(|(a, b)| rolls[a * max + b] < density).collect();
         group(&items, &pairs, &[0])
     })
 }
@@ -76,18 +59,16 @@ fn fits_under(group: &Group, chosen: &[usize], offsets: &mut Vec<u64>, height: u
     };
     let Item { size, align, .. } = group.items[next];
     let candidates = (0..).map(|step| step * align);
-    candidates
-        .take_while(|offset| offset + size <= height)
-        .any(|offset| {
-            let clashes = chosen.iter().zip(offsets.iter()).any(|(&other, &start)| {
-                let end = start + group.items[other].size;
-                group.conflicts.between(next, other) && start.max(offset) < end.min(offset + size)
-            });
-            offsets.push(offset);
-            let fits = !clashes && fits_under(group, chosen, offsets, height);
-            offsets.pop();
-            fits
-        })
+    candidates.take_while(|offset| offset + size <= height).any(|offset| {
+        let clashes = chosen.iter().zip(offsets.iter()).any(|(&other, &start)| {
+            let end = start + group.items[other].size;
+            group.conflicts.between(next, other) && start.max(offset) < end.min(offset + size)
+        });
+        offsets.push(offset);
+        let fits = !clashes && fits_under(group, chosen, offsets, height);
+        offsets.pop();
+        fits
+    })
 }
 
 fn every_item(group: &Group) -> Vec<usize> {
@@ -96,20 +77,16 @@ fn every_item(group: &Group) -> Vec<usize> {
 
 #[test]
 fn every_plan_is_valid_and_a_fixpoint() {
-    for_all(
-        400,
-        problems(groups(items(100, 5), 9), 0..600u64),
-        |problem| {
-            solved(&problem);
-        },
-    );
+    for_all(400, problems(groups(items(100, 5), 9), 0..600u64), |problem| {
+        solved(&problem);
+    });
 }
 
 #[test]
 fn extreme_numbers_never_overflow() {
     let number = extreme_numbers();
-    let items = (number.clone(), number.clone(), number.clone())
-        .prop_map(|(size, align, weight)| item(size, align, weight));
+    let items =
+        (number.clone(), number.clone(), number.clone()).prop_map(|(size, align, weight)| item(size, align, weight));
     for_all(400, problems(groups(items, 6), number), |problem| {
         solved(&problem);
     });
@@ -137,10 +114,7 @@ fn tiny_groups_without_padding_are_optimal() {
         let optimum = least_height(&group, &all);
         for budget in [optimum, u64::MAX] {
             let plan = solved(&problem(std::slice::from_ref(&group), &[budget]));
-            assert_eq!(
-                (&placed(&plan.layouts[0]), plan.layouts[0].bytes),
-                (&all, optimum)
-            );
+            assert_eq!((&placed(&plan.layouts[0]), plan.layouts[0].bytes), (&all, optimum));
         }
     });
 }
@@ -160,46 +134,35 @@ fn bytes_lie_between_the_optimum_and_no_reuse() {
 #[test]
 fn a_tight_budget_keeps_what_exhaustive_search_admits_by_density() {
     let nonempty = items(3, 0).prop_map(|i| item(i.size + 1, 1, i.weight));
-    for_all(
-        400,
-        (groups(nonempty, EXHAUSTIVE_ITEMS), 0..10u64),
-        |(group, budget)| {
-            // 12 is a multiple of every size, so the densities are exact.
-            let rank = |i: &Item| (std::cmp::Reverse(12 * i.weight / i.size), i.size);
-            let mut order = every_item(&group);
-            order.sort_by_key(|&index| rank(&group.items[index]));
-            let mut kept = Vec::new();
-            for index in order {
-                kept.push(index);
-                if least_height(&group, &kept) > budget {
-                    kept.pop();
-                }
+    for_all(400, (groups(nonempty, EXHAUSTIVE_ITEMS), 0..10u64), |(group, budget)| {
+        // 12 is a multiple of every size, so the densities are exact.
+        let rank = |i: &Item| (std::cmp::Reverse(12 * i.weight / i.size), i.size);
+        let mut order = every_item(&group);
+        order.sort_by_key(|&index| rank(&group.items[index]));
+        let mut kept = Vec::new();
+        for index in order {
+            kept.push(index);
+            if least_height(&group, &kept) > budget {
+                kept.pop();
             }
-            kept.sort_unstable();
-            assert_eq!(
-                placed(&solved(&problem(&[group], &[budget])).layouts[0]),
-                kept
-            );
-        },
-    );
+        }
+        kept.sort_unstable();
+        assert_eq!(placed(&solved(&problem(&[group], &[budget])).layouts[0]), kept);
+    });
 }
 
 #[test]
 fn budgets_of_exactly_what_everything_needs_change_nothing() {
-    for_all(
-        200,
-        problems(groups(items(100, 5), 9), Just(u64::MAX)),
-        |mut problem| {
-            let roomy = solve(&problem);
-            for (user, budget) in problem.budgets.iter_mut().enumerate() {
-                let layouts = problem.groups.iter().zip(&roomy.layouts);
-                let used = layouts.filter(|(group, _)| group.users.contains(&user));
-                *budget = used.map(|(_, layout)| layout.bytes).sum();
-            }
-            for (group, layout) in problem.groups.iter().zip(&roomy.layouts) {
-                assert_eq!(placed(layout), every_item(group));
-            }
-            assert_eq!(solved(&problem), roomy);
-        },
-    );
+    for_all(200, problems(groups(items(100, 5), 9), Just(u64::MAX)), |mut problem| {
+        let roomy = solve(&problem);
+        for (user, budget) in problem.budgets.iter_mut().enumerate() {
+            let layouts = problem.groups.iter().zip(&roomy.layouts);
+            let used = layouts.filter(|(group, _)| group.users.contains(&user));
+            *budget = used.map(|(_, layout)| layout.bytes).sum();
+        }
+        for (group, layout) in problem.groups.iter().zip(&roomy.layouts) {
+            assert_eq!(placed(layout), every_item(group));
+        }
+        assert_eq!(solved(&problem), roomy);
+    });
 }

@@ -1,0 +1,227 @@
+//! What a call may do, for every callee whose body the analyses do not read.
+
+use std::{
+    cell::RefCell,
+    ops::{BitOr, BitOrAssign},
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    library,
+    runtime::{self, Runtime},
+};
+use crate::llvm::Value;
+
+/// Behaviour beyond reading and writing memory.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Traits(u16);
+
+impl Traits {
+    pub const NONE: Self = Self(0);
+    /// Opens a parallel region.
+    pub const LAUNCH: Self = Self(1);
+    /// Waits for the other threads of the team.
+    pub const BARRIER: Self = Self(1 << 1);
+    pub const REDUCE: Self = Self(1 << 2);
+    pub const TEAMS_REDUCE: Self = Self(1 << 3);
+    /// Gives a thread private control state, after which the runtime serializes every region.
+    pub const THREAD_STATE: Self = Self(1 << 4);
+    /// Depends on which hardware thread runs it, or on which others do.
+    pub const PER_THREAD: Self = Self(1 << 5);
+    /// May do anything, OpenMP included, and may call back into exported functions.
+    pub const UNKNOWN: Self = Self(1 << 6);
+    /// Has an effect or a result that differs each time it runs.
+    pub const ONCE: Self = Self(1 << 7);
+    /// Orders the team's other accesses against other teams or the host.
+    pub const ORDERS: Self = Self(1 << 8);
+    pub const ASKS_BLOCK_SIZE: Self = Self(1 << 9);
+    pub const ASKS_ACTIVE: Self = Self(1 << 10);
+    pub const ASKS_TEAM: Self = Self(1 << 11);
+    /// Runs code that we cannot see, which may touch any memory that has escaped.
+    pub const OPAQUE: Self = Self(1 << 12);
+
+    pub const fn all(mut list: &[Traits]) -> Self {
+        let mut bits = 0;
+        while let [first, rest @ ..] = list {
+            (bits, list) = (bits | first.0, rest);
+        }
+        Self(bits)
+    }
+
+    /// Whether any of `other`'s traits is present.
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl BitOr for Traits {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Traits {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+/// What a callee does with its pointer arguments.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Pointers {
+    Ignored,
+    Read,
+    /// Reads them, and the memory that they hold pointers to: `vprintf`.
+    ReadDeeply,
+    /// Reads them and writes numbers through them.
+    Written,
+    /// `memset`: only writes the first.
+    Fill,
+    /// `memcpy` and `memmove`.
+    Copy,
+    /// Computes its result from them, without touching memory.
+    Forwarded,
+    /// May keep them, unless an attribute says otherwise.
+    Kept,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Callee {
+    /// A function whose body is the one that will run.
+    Body(Value),
+    Indirect,
+    Opaque {
+        runtime: Option<Runtime>,
+        pointers: Pointers,
+        traits: Traits,
+    },
+}
+
+impl Callee {
+    pub fn runtime(self) -> Option<Runtime> {
+        if let Callee::Opaque { runtime, .. } = self { runtime } else { None }
+    }
+}
+
+const ANYTHING: Traits = Traits::all(&[Traits::UNKNOWN, Traits::OPAQUE, Traits::ONCE, Traits::ORDERS]);
+
+fn opaque(pointers: Pointers, traits: Traits) -> Callee {
+    Callee::Opaque { runtime: None, pointers, traits }
+}
+
+/// Whether the call or its callee carries `[[omp::assume(...)]]` with this text.
+pub fn assumes(call: Value, assumption: &str) -> bool {
+    let lists =
+        [Some(call), call.direct_callee()].into_iter().flatten().filter_map(|at| at.string_attribute("llvm.assume"));
+    lists.into_iter().any(|list| list.split(',').any(|item| item.trim() == assumption))
+}
+
+/// The traits of a call whose callee is out of sight.
+pub fn unknown_traits(call: Value) -> Traits {
+    if assumes(call, "omp_no_openmp") { ANYTHING.without(Traits::UNKNOWN) } else { ANYTHING }
+}
+
+/// Whether the analyses may take this function's body for what a call of it does.
+pub fn has_readable_body(function: Value) -> bool {
+    let name = function.name();
+    !function.is_declaration() && !function.is_interposable() && !runtime::owns(&name) && !library::is_reserved(&name)
+}
+
+/// Classifies calls, and remembers the answer for each callee.
+#[derive(Default)]
+pub struct Callees(RefCell<FxHashMap<Value, Option<Callee>>>);
+
+impl Callees {
+    pub fn of(&self, call: Value) -> Callee {
+        if call.calls_assembly() {
+            return opaque(
+                Pointers::Kept,
+                ANYTHING.without(Traits::UNKNOWN) | Traits::PER_THREAD | Traits::ASKS_BLOCK_SIZE,
+            );
+        }
+        let Some(function) = call.direct_callee() else { return Callee::Indirect };
+        let known = *self.0.borrow_mut().entry(function).or_insert_with(|| classify(function, call));
+        known.unwrap_or_else(|| opaque(Pointers::Kept, unknown_traits(call)))
+    }
+
+    /// The kind of runtime function that any instruction calls.
+    pub fn runtime(&self, instruction: Value) -> Option<Runtime> {
+        instruction.is_call().then(|| self.of(instruction).runtime())?
+    }
+}
+
+fn classify(function: Value, call: Value) -> Option<Callee> {
+    let name = function.name();
+    if function.is_intrinsic() {
+        return Some(intrinsic(&name, call));
+    }
+    if let Some(row) = runtime::lookup(function) {
+        return Some(Callee::Opaque { runtime: Some(row.kind), pointers: row.pointers, traits: row.traits });
+    }
+    // A linked-in `malloc` or `printf` is still the C library's, but a program may well define its own `y0`.
+    let (library, readable) = (library::lookup(&name), has_readable_body(function));
+    match library {
+        Some((pointers, traits)) if !readable || traits.has(Traits::ONCE) && !calls_allocator(function) => {
+            Some(opaque(pointers, traits))
+        }
+        _ => readable.then_some(Callee::Body(function)),
+    }
+}
+
+/// Whether a definition is OpenMP code of the program's own, whatever its name.
+fn calls_allocator(function: Value) -> bool {
+    function.instructions().any(|instruction| runtime::kind_of(instruction).is_some())
+}
+
+/// Whether the instruction is a hardware barrier of the whole block.
+pub fn is_block_barrier(instruction: Value) -> bool {
+    instruction.direct_callee().is_some_and(|callee| {
+        let name = callee.name();
+        name == "llvm.amdgcn.s.barrier"
+            || name == crate::llvm::nvptx_barrier(true).0
+            || name == "__kmpc_barrier_simple_spmd"
+    })
+}
+
+pub fn is_lifetime_marker(instruction: Value) -> bool {
+    instruction.direct_callee().is_some_and(|callee| callee.name().starts_with("llvm.lifetime."))
+}
+
+fn intrinsic(name: &str, call: Value) -> Callee {
+    let name = name.trim_start_matches("llvm.");
+    let is = |prefixes: &str| prefixes.split_whitespace().any(|prefix| name.starts_with(prefix));
+    let properties = call.call_properties();
+    if is("memcpy memmove") {
+        opaque(Pointers::Copy, Traits::NONE)
+    } else if is("memset") {
+        opaque(Pointers::Fill, Traits::NONE)
+    } else if is("lifetime. dbg. assume invariant. experimental.noalias sideeffect donothing prefetch objectsize trap \
+        debugtrap ubsantrap stacksave stackrestore var.annotation pseudoprobe is.constant fake.use va_end")
+    {
+        opaque(Pointers::Ignored, Traits::NONE)
+    } else if is("nvvm.read.ptx.sreg.ctaid nvvm.read.ptx.sreg.nctaid amdgcn.workgroup.id") {
+        opaque(Pointers::Ignored, Traits::ASKS_TEAM)
+    } else if is("nvvm.read.ptx.sreg.ntid amdgcn.dispatch.ptr amdgcn.implicitarg.ptr") {
+        opaque(Pointers::Ignored, Traits::ASKS_BLOCK_SIZE | Traits::ASKS_TEAM)
+    } else if is("nvvm.read.ptx.sreg.warpsize amdgcn.wavefrontsize") {
+        opaque(Pointers::Ignored, Traits::NONE)
+    } else if is("nvvm.read.ptx.sreg.tid amdgcn.workitem.id amdgcn.mbcnt") || is_block_barrier(call) {
+        opaque(Pointers::Ignored, Traits::PER_THREAD)
+    } else if is("nvvm.read.ptx.sreg.") || properties.convergent {
+        opaque(Pointers::Kept, Traits::PER_THREAD | Traits::ASKS_TEAM)
+    } else if !properties.reads && !properties.writes {
+        opaque(Pointers::Forwarded, Traits::NONE)
+    } else if is("va_start va_copy") {
+        opaque(Pointers::Kept, Traits::NONE)
+    } else if properties.only_through_arguments {
+        opaque(Pointers::Kept, Traits::ONCE)
+    } else {
+        opaque(Pointers::Kept, ANYTHING.without(Traits::UNKNOWN))
+    }
+}

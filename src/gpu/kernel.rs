@@ -1,0 +1,249 @@
+//! Kernels, their execution mode and their environment.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    runtime,
+    target::{Target, Vendor},
+};
+use crate::llvm::{self, Module, Value};
+
+/// The calling conventions `ptx_kernel`, `spir_kernel` and `amdgpu_kernel`.
+const KERNEL_CONVENTIONS: [u32; 3] = [71, 76, 91];
+/// Marks a kernel whose sequential code we guarded.
+pub const CONVERTED_ATTRIBUTE: &str = "offload-spmd";
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Mode {
+    /// One main thread runs the sequential code and hands parallel regions to the others.
+    Generic,
+    /// All threads run everything.
+    Spmd,
+    /// Launched like a generic kernel, run like an SPMD one.
+    GenericSpmd,
+    /// Not started through the OpenMP runtime: `ompx_bare`, CUDA, HIP.
+    Bare,
+}
+
+impl Mode {
+    pub const GENERIC_SPMD_CODE: i64 = 3;
+
+    fn from_code(code: i64) -> Self {
+        match code {
+            1 => Mode::Generic,
+            Self::GENERIC_SPMD_CODE => Mode::GenericSpmd,
+            _ if code & 2 != 0 => Mode::Spmd,
+            _ => Mode::Bare,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::Generic => "generic",
+            Mode::Spmd => "spmd",
+            Mode::GenericSpmd => "generic-spmd",
+            Mode::Bare => "bare",
+        }
+    }
+}
+
+/// The fields of a kernel's configuration that we use.
+#[derive(Clone, Copy)]
+pub enum Field {
+    UsesStateMachine = 0,
+    Mode = 2,
+    MinThreads = 3,
+    MaxThreads = 4,
+    MinTeams = 5,
+    MaxTeams = 6,
+}
+
+/// A `<kernel>_kernel_environment` variable of the layout that LLVM 18 to 22 use.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Environment(Value);
+
+impl Environment {
+    fn new(variable: Value) -> Option<Self> {
+        let configuration = variable.is_global_variable().then(|| variable.initializer())??.element(0)?;
+        let widths = [8, 8, 8, 32, 32, 32, 32];
+        let has_field = |(index, &bits)| {
+            configuration
+                .element(index)
+                .is_some_and(|field| field.as_int().is_some() && field.ty().int_width() == Some(bits))
+        };
+        let is_struct = |value: Value| !value.ty().elements(0).is_empty();
+        let fits =
+            is_struct(variable.initializer()?) && is_struct(configuration) && widths.iter().enumerate().all(has_field);
+        fits.then_some(Self(variable))
+    }
+
+    fn whole(self) -> Value {
+        self.0.initializer().expect("checked in new")
+    }
+
+    pub fn get(self, field: Field) -> i64 {
+        let field = self.whole().element(0).and_then(|configuration| configuration.element(field as usize)?.as_int());
+        field.expect("checked in new")
+    }
+
+    pub fn set(self, field: Field, value: i64) {
+        let fields = |structure: Value| -> Vec<Value> { (0..).map_while(|index| structure.element(index)).collect() };
+        let mut outer = fields(self.whole());
+        let mut configuration = fields(outer[0]);
+        configuration[field as usize] = configuration[field as usize].ty().constant(value);
+        outer[0] = outer[0].ty().structure(&configuration);
+        self.0.set_initializer(self.whole().ty().structure(&outer));
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    /// The function that the host launches.
+    pub function: Value,
+    /// The call of `__kmpc_target_init`. LLVM 18 and older put it in a callee when there is debug information.
+    pub init: Option<Value>,
+    /// Absent in bare kernels and in IR from LLVM 17 and older.
+    pub environment: Option<Environment>,
+    pub mode: Mode,
+    pub target: Target,
+}
+
+/// The mode that a call of `__kmpc_target_init` selects, and the environment that holds it.
+pub fn mode_of_init(init: Value) -> (Option<Mode>, Option<Environment>) {
+    let second = init.operand(1);
+    match second.ty().int_width() {
+        Some(1) => (second.as_int().map(|spmd| if spmd == 0 { Mode::Generic } else { Mode::Spmd }), None),
+        Some(_) => (second.as_int().map(Mode::from_code), None),
+        None => {
+            let environment = Environment::new(init.operand(0).strip_casts());
+            (environment.map(|environment| Mode::from_code(environment.get(Field::Mode))), environment)
+        }
+    }
+}
+
+/// One key and value of `!nvvm.annotations`; the value is operand `index` of `node`.
+pub struct Annotation {
+    pub function: Value,
+    pub key: String,
+    pub value: i64,
+    pub node: Value,
+    pub index: usize,
+}
+
+pub fn annotations(module: Module) -> Vec<Annotation> {
+    let mut all = Vec::new();
+    for node in module.named_metadata("nvvm.annotations") {
+        let operands = node.node_operands();
+        let Some(&Some(function)) = operands.first() else { continue };
+        for index in (2..operands.len()).step_by(2) {
+            let key = operands[index - 1].and_then(Value::as_metadata_string);
+            if let (Some(key), Some(value)) = (key, operands[index].and_then(Value::as_int)) {
+                all.push(Annotation { function: function.strip_casts(), key: key.into_owned(), value, node, index });
+            }
+        }
+    }
+    all
+}
+
+impl Kernel {
+    /// The module's kernels, in the order of its functions.
+    pub fn all(module: Module) -> Vec<Kernel> {
+        let vendor = Vendor::of(module);
+        let annotated: FxHashSet<Value> =
+            annotations(module).into_iter().filter(|note| note.key == "kernel").map(|note| note.function).collect();
+        let is_marked = |function: Value| {
+            annotated.contains(&function)
+                || KERNEL_CONVENTIONS.contains(&function.calling_convention())
+                || function.string_attribute("kernel").is_some()
+        };
+        let mut inits: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+        for init in runtime::calls(module, "__kmpc_target_init") {
+            let body = init.function();
+            let launcher = match body.users().collect::<Vec<_>>()[..] {
+                [call] if body.is_local() && call.direct_callee() == Some(body) && is_marked(call.function()) => {
+                    call.function()
+                }
+                _ => body,
+            };
+            inits.entry(launcher).or_default().push(init);
+        }
+
+        let is_kernel =
+            |function: &Value| !function.is_declaration() && (is_marked(*function) || inits.contains_key(function));
+        let mut kernels: Vec<Kernel> = (module.functions().filter(is_kernel))
+            .map(|function| {
+                let named = || Environment::new(module.global(&format!("{}_kernel_environment", function.name()))?);
+                let (init, (mode, environment)) = match inits.get(&function).map(Vec::as_slice) {
+                    Some(&[init]) => (Some(init), mode_of_init(init)),
+                    Some(_) => (None, (None, None)),
+                    // Without initialization all threads run the code, whatever the environment says.
+                    None => {
+                        let mode = named().map(|environment| Mode::from_code(environment.get(Field::Mode)));
+                        (None, (mode.filter(|&mode| mode != Mode::Generic), named()))
+                    }
+                };
+                let mode = mode.unwrap_or(Mode::Bare);
+                let environment = environment.filter(|_| mode != Mode::Bare);
+                Kernel { function, init, environment, mode, target: Target::of(vendor, function) }
+            })
+            .collect();
+
+        // An environment that serves several kernels cannot be edited for one of them.
+        let mut users: FxHashMap<Environment, usize> = FxHashMap::default();
+        kernels
+            .iter()
+            .filter_map(|kernel| kernel.environment)
+            .for_each(|shared| *users.entry(shared).or_default() += 1);
+        for kernel in &mut kernels {
+            kernel.environment = kernel.environment.filter(|environment| users[environment] == 1);
+        }
+        kernels
+    }
+
+    /// Whether the code outside parallel regions is meant for one thread. flang marks such kernels generic-SPMD
+    /// without guarding anything; only clang's kernels have the `kernel` attribute.
+    pub fn has_sequential_code(&self) -> bool {
+        let has = |attribute| self.function.string_attribute(attribute).is_some();
+        match self.mode {
+            Mode::Generic => true,
+            Mode::GenericSpmd => self.init.is_some() && !has("kernel") && !has(CONVERTED_ATTRIBUTE),
+            Mode::Spmd | Mode::Bare => false,
+        }
+    }
+
+    /// The largest block that the host will launch, if the environment limits it.
+    pub fn max_threads(&self) -> Option<u32> {
+        u32::try_from(self.environment?.get(Field::MaxThreads)).ok().filter(|&threads| threads > 0)
+    }
+
+    /// `parent:line` for an OpenMP target region, and otherwise the demangled symbol.
+    pub fn readable_name(&self) -> String {
+        readable_name(&self.function.name())
+    }
+}
+
+/// Splits `__omp_offloading_<device>_<file>_<parent>_l<line>[_<count>]` into the parent's symbol and the line.
+pub fn parse_region_symbol(symbol: &str) -> Option<(&str, u32)> {
+    let rest = symbol.strip_prefix("__omp_offloading_")?.splitn(3, '_').nth(2)?;
+    let (parent, position) = rest.rsplit_once("_l")?;
+    Some((parent, position.split('_').next()?.parse().ok()?))
+}
+
+fn readable_name(symbol: &str) -> String {
+    match parse_region_symbol(symbol) {
+        Some((parent, line)) => format!("{}:{line}", llvm::demangle(parent)),
+        None => llvm::demangle(symbol),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_region_symbol;
+
+    #[test]
+    fn region_symbols_give_parent_and_line() {
+        assert_eq!(parse_region_symbol("__omp_offloading_fe00_98c0d1_my_loop_l14"), Some(("my_loop", 14)));
+        assert_eq!(parse_region_symbol("__omp_offloading_1_2__Z1fv_l3_1"), Some(("_Z1fv", 3)));
+        assert_eq!(parse_region_symbol("saxpy_l3"), None);
+    }
+}

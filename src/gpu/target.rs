@@ -1,0 +1,144 @@
+//! The table of targets. A new GPU is a new row.
+
+use crate::llvm::{Module, Value};
+
+pub const SHARED_ADDRESS_SPACE: u32 = 3;
+pub const MAX_THREADS: u32 = 1024;
+/// The most static shared memory that LLVM's device runtime adds to a kernel, with room for our own scratch bytes.
+pub const RUNTIME_SHARED_BYTES: u64 = 2560;
+/// The largest frame that gfx9 accepts. Other targets allow more, but a GPU reserves it for every resident thread.
+const FRAME_LIMIT: u64 = 131_056;
+/// What a call path may hold in variables; the rest of the frame is left for spills.
+pub const STACK_BYTES: u64 = FRAME_LIMIT - 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Vendor {
+    Amd,
+    Nvidia,
+    SpirV,
+    /// Any other triple. Its IR gets NVPTX's address spaces, but no instruction of any GPU.
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub vendor: Vendor,
+    pub cpu: String,
+    /// False if the table has no row for the CPU; the values below are then safe for every CPU of the vendor.
+    pub is_known: bool,
+    pub wave_size: u32,
+    /// The static shared memory that one block may use.
+    pub shared_limit: u64,
+    /// The shared memory of one compute unit or multiprocessor, which its resident blocks divide.
+    pub shared_per_unit: u64,
+}
+
+const KIB: u64 = 1024;
+
+/// Vendor, CPU name prefixes, wave size, shared bytes per block and per unit. The first match counts.
+const TARGETS: &[(Vendor, &[&str], u32, u64, u64)] = &[
+    (Vendor::Amd, &["gfx950"], 64, 160 * KIB, 160 * KIB),
+    (Vendor::Amd, &["gfx70", "gfx80", "gfx81", "gfx90", "gfx94", "gfx9-"], 64, 64 * KIB, 64 * KIB),
+    (Vendor::Amd, &["gfx125"], 32, 320 * KIB, 320 * KIB),
+    (Vendor::Amd, &["gfx10", "gfx11", "gfx120", "gfx12-"], 32, 64 * KIB, 64 * KIB),
+    (Vendor::Nvidia, &["sm_35", "sm_37"], 32, 48 * KIB, 48 * KIB),
+    (Vendor::Nvidia, &["sm_50", "sm_53", "sm_60", "sm_62", "sm_75"], 32, 48 * KIB, 64 * KIB),
+    (Vendor::Nvidia, &["sm_52", "sm_61", "sm_70", "sm_72"], 32, 48 * KIB, 96 * KIB),
+    (Vendor::Nvidia, &["sm_80", "sm_87"], 32, 48 * KIB, 164 * KIB),
+    (Vendor::Nvidia, &["sm_86", "sm_89", "sm_120", "sm_121"], 32, 48 * KIB, 100 * KIB),
+    (Vendor::Nvidia, &["sm_90", "sm_100", "sm_101", "sm_103", "sm_110"], 32, 48 * KIB, 228 * KIB),
+];
+
+impl Vendor {
+    pub fn of(module: Module) -> Self {
+        match module.triple() {
+            triple if triple.starts_with("amdgcn") => Vendor::Amd,
+            triple if triple.starts_with("nvptx") => Vendor::Nvidia,
+            triple if triple.starts_with("spir") => Vendor::SpirV,
+            _ => Vendor::Other,
+        }
+    }
+
+    /// The address space of pointers that may point anywhere.
+    pub fn generic_address_space(self) -> u32 {
+        if self == Vendor::SpirV { 4 } else { 0 }
+    }
+
+    /// The address space of ordinary global variables.
+    pub fn global_address_space(self) -> u32 {
+        matches!(self, Vendor::Amd | Vendor::SpirV).into()
+    }
+
+    /// Whether we can emit thread ids and barriers for it.
+    pub fn has_intrinsics(self) -> bool {
+        matches!(self, Vendor::Amd | Vendor::Nvidia)
+    }
+
+    /// The block size of a launch that no clause sizes.
+    pub fn default_threads(self) -> u32 {
+        if self == Vendor::Nvidia { 128 } else { 256 }
+    }
+}
+
+impl Target {
+    /// The target that `function` is compiled for.
+    pub fn of(vendor: Vendor, function: Value) -> Self {
+        let cpu = function.string_attribute("target-cpu").unwrap_or_default();
+        let mut target = Self::named(vendor, &cpu);
+        let features = function.string_attribute("target-features").unwrap_or_default();
+        for feature in features.split(',').filter(|_| vendor == Vendor::Amd) {
+            match feature {
+                "+wavefrontsize32" => target.wave_size = 32,
+                "+wavefrontsize64" => target.wave_size = 64,
+                _ => {}
+            }
+        }
+        target
+    }
+
+    fn named(vendor: Vendor, cpu: &str) -> Self {
+        let row = TARGETS.iter().find(|row| row.0 == vendor && row.1.iter().any(|prefix| cpu.starts_with(prefix)));
+        let (wave_size, shared_limit, shared_per_unit) = match (row, vendor) {
+            (Some(&(_, _, wave_size, limit, per_unit)), _) => (wave_size, limit, per_unit),
+            (None, Vendor::Amd | Vendor::SpirV) => (64, 32 * KIB, 32 * KIB),
+            (None, Vendor::Nvidia | Vendor::Other) => (32, 48 * KIB, 48 * KIB),
+        };
+        Self { vendor, cpu: cpu.to_owned(), is_known: row.is_some(), wave_size, shared_limit, shared_per_unit }
+    }
+
+    /// Whether a barrier may wait for threads of a warp that took another path, as from Volta on.
+    /// AMD's barriers count waves, not threads.
+    pub fn has_divergent_barriers(&self) -> bool {
+        let digits = self.cpu.trim_start_matches("sm_").trim_end_matches(char::is_alphabetic);
+        self.vendor == Vendor::Amd || digits.parse::<u32>().is_ok_and(|version| version >= 70)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_give_wave_size_and_limit() {
+        let facts = |vendor, cpu| {
+            let target = Target::named(vendor, cpu);
+            (target.is_known, target.wave_size, target.shared_limit)
+        };
+        assert_eq!(facts(Vendor::Amd, "gfx90a"), (true, 64, 65536));
+        assert_eq!(facts(Vendor::Amd, "gfx950"), (true, 64, 163_840));
+        assert_eq!(facts(Vendor::Amd, "gfx1100"), (true, 32, 65536));
+        assert_eq!(facts(Vendor::Amd, "gfx1250"), (true, 32, 327_680));
+        assert_eq!(facts(Vendor::Nvidia, "sm_90a"), (true, 32, 49152));
+        assert_eq!(facts(Vendor::Amd, "gfx600"), (false, 64, 32768));
+        assert_eq!(facts(Vendor::Nvidia, "gfx90a"), (false, 32, 49152));
+    }
+
+    #[test]
+    fn divergent_barriers_start_with_volta() {
+        let has = |cpu| Target::named(Vendor::Nvidia, cpu).has_divergent_barriers();
+        assert_eq!(
+            [has("sm_60"), has("sm_70"), has("sm_90a"), has("sm_120"), has("")],
+            [false, true, true, true, false]
+        );
+    }
+}

@@ -1,0 +1,120 @@
+//! Attributes of functions and of calls.
+
+use std::{borrow::Cow, ptr::null_mut};
+
+use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, core::*, prelude::*};
+
+use super::{Type, Value, borrow_text};
+
+/// Where on a function or a call an attribute stands.
+#[derive(Clone, Copy)]
+pub enum Slot {
+    Function,
+    Return,
+    Parameter(usize),
+}
+
+impl Slot {
+    fn index(self) -> u32 {
+        match self {
+            Slot::Function => LLVMAttributeFunctionIndex,
+            Slot::Return => LLVMAttributeReturnIndex,
+            Slot::Parameter(index) => index as u32 + 1,
+        }
+    }
+}
+
+fn kind(name: &str) -> u32 {
+    let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
+    assert_ne!(kind, 0, "LLVM has no attribute {name}");
+    kind
+}
+
+impl Value {
+    /// Picks the C API's function for a call or for a function.
+    fn either<F>(self, for_call: F, for_function: F) -> F {
+        assert!(self.is_call() || self.is_function());
+        if self.is_function() { for_function } else { for_call }
+    }
+
+    fn enum_attribute(self, slot: Slot, name: &str) -> Option<LLVMAttributeRef> {
+        let get = self
+            .either::<unsafe extern "C" fn(_, _, _) -> _>(LLVMGetCallSiteEnumAttribute, LLVMGetEnumAttributeAtIndex);
+        let attribute = unsafe { get(self.0, slot.index(), kind(name)) };
+        (!attribute.is_null()).then_some(attribute)
+    }
+
+    fn attach(self, slot: Slot, attribute: LLVMAttributeRef) {
+        let add = self.either::<unsafe extern "C" fn(_, _, _)>(LLVMAddCallSiteAttribute, LLVMAddAttributeAtIndex);
+        unsafe { add(self.0, slot.index(), attribute) }
+    }
+
+    pub(super) fn context(self) -> LLVMContextRef {
+        unsafe { LLVMGetTypeContext(self.ty().0) }
+    }
+
+    pub fn has_attribute(self, slot: Slot, name: &str) -> bool {
+        self.enum_attribute(slot, name).is_some()
+    }
+
+    /// The value of the `align` attribute.
+    pub fn promised_alignment(self, slot: Slot) -> Option<u64> {
+        self.enum_attribute(slot, "align").map(|attribute| unsafe { LLVMGetEnumAttributeValue(attribute) })
+    }
+
+    /// The type that a `byval` parameter copies.
+    pub fn copied_type(self, parameter: usize) -> Option<Type> {
+        let attribute = self.enum_attribute(Slot::Parameter(parameter), "byval")?;
+        Some(Type(unsafe { LLVMGetTypeAttributeValue(attribute) }))
+    }
+
+    /// Adds an attribute that has no value.
+    pub fn add_attribute(self, slot: Slot, name: &str) {
+        self.attach(slot, unsafe { LLVMCreateEnumAttribute(self.context(), kind(name), 0) });
+    }
+
+    pub fn remove_attribute(self, slot: Slot, name: &str) {
+        let remove = self
+            .either::<unsafe extern "C" fn(_, _, _)>(LLVMRemoveCallSiteEnumAttribute, LLVMRemoveEnumAttributeAtIndex);
+        unsafe { remove(self.0, slot.index(), kind(name)) }
+    }
+
+    /// The value of a string attribute of the whole function or call.
+    pub fn string_attribute<'a>(self, key: &str) -> Option<Cow<'a, str>> {
+        let get = self.either::<unsafe extern "C" fn(_, _, _, _) -> _>(
+            LLVMGetCallSiteStringAttribute,
+            LLVMGetStringAttributeAtIndex,
+        );
+        unsafe {
+            let attribute = get(self.0, Slot::Function.index(), key.as_ptr().cast(), key.len() as u32);
+            let mut length = 0;
+            (!attribute.is_null())
+                .then(|| borrow_text(LLVMGetStringAttributeValue(attribute, &mut length), length as usize))
+        }
+    }
+
+    pub fn set_string_attribute(self, key: &str, value: &str) {
+        let (key_length, length) = (key.len() as u32, value.len() as u32);
+        let attribute = unsafe {
+            LLVMCreateStringAttribute(self.context(), key.as_ptr().cast(), key_length, value.as_ptr().cast(), length)
+        };
+        self.attach(Slot::Function, attribute);
+    }
+
+    /// Removes this function's string attributes whose keys start with `prefix`.
+    pub fn remove_string_attributes(self, prefix: &str) {
+        assert!(self.is_function());
+        let index = Slot::Function.index();
+        unsafe {
+            let mut attributes = vec![null_mut(); LLVMGetAttributeCountAtIndex(self.0, index) as usize];
+            LLVMGetAttributesAtIndex(self.0, index, attributes.as_mut_ptr());
+            for attribute in attributes.into_iter().filter(|&attribute| LLVMIsStringAttribute(attribute) != 0) {
+                let mut length = 0;
+                let key = LLVMGetStringAttributeKind(attribute, &mut length);
+                if borrow_text(key, length as usize).starts_with(prefix) {
+                    LLVMRemoveStringAttributeAtIndex(self.0, index, key, length);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Builds instructions, and structured control flow in the middle of an existing block.
+
+use inkwell::llvm_sys::{core::*, debuginfo::*, prelude::*};
+
+use super::{Block, Module, Opcode, Predicate, Type, Value, c_string, shim};
+
+/// Always inserts before an existing instruction, its anchor, so every block keeps its terminator.
+pub struct Builder {
+    inner: inkwell::builder::Builder<'static>,
+    pub module: Module,
+    anchor: Value,
+    location: LLVMMetadataRef,
+}
+
+macro_rules! binary_operations {
+    ($($name:ident => $opcode:ident,)*) => {$(
+        pub fn $name(&self, left: Value, right: Value) -> Value {
+            self.binary(Opcode::$opcode, left, right)
+        }
+    )*};
+}
+
+const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
+
+impl Builder {
+    /// New instructions take the anchor's source location.
+    pub fn before(module: Module, anchor: Value) -> Self {
+        assert!(anchor.is_instruction() && !anchor.is(Opcode::LLVMPHI));
+        unsafe {
+            let inner = inkwell::builder::Builder::new(LLVMCreateBuilderInContext(module.context()));
+            let (mut location, scope) = (LLVMInstructionGetDebugLoc(anchor.0), LLVMGetSubprogram(anchor.function().0));
+            // In a function with debug information, the verifier wants a location on every call.
+            if location.is_null() && !scope.is_null() {
+                location = LLVMDIBuilderCreateDebugLocation(module.context(), 0, 0, scope, std::ptr::null_mut());
+            }
+            let mut builder = Self { inner, module, anchor, location };
+            builder.move_before(anchor);
+            builder
+        }
+    }
+
+    /// Gives a declaration a body that returns nothing, and builds before its `ret`.
+    pub fn define(module: Module, function: Value) -> Self {
+        assert!(function.is_declaration() && function.value_type().return_type().is_void());
+        unsafe {
+            let inner = inkwell::builder::Builder::new(LLVMCreateBuilderInContext(module.context()));
+            LLVMPositionBuilderAtEnd(
+                inner.as_mut_ptr(),
+                LLVMAppendBasicBlockInContext(module.context(), function.0, UNNAMED),
+            );
+            Self::before(module, Value(LLVMBuildRetVoid(inner.as_mut_ptr())))
+        }
+    }
+
+    fn raw(&self) -> LLVMBuilderRef {
+        self.inner.as_mut_ptr()
+    }
+
+    fn move_before(&mut self, anchor: Value) {
+        self.anchor = anchor;
+        unsafe {
+            LLVMPositionBuilderBefore(self.raw(), anchor.0);
+            LLVMSetCurrentDebugLocation2(self.raw(), self.location);
+        }
+    }
+
+    pub fn i32(&self, value: i64) -> Value {
+        self.module.int(32).constant(value)
+    }
+
+    fn binary(&self, opcode: Opcode, left: Value, right: Value) -> Value {
+        assert_eq!(left.ty(), right.ty());
+        Value(unsafe { LLVMBuildBinOp(self.raw(), opcode, left.0, right.0, UNNAMED) })
+    }
+
+    binary_operations! {
+        add => LLVMAdd, sub => LLVMSub, mul => LLVMMul, and => LLVMAnd, or => LLVMOr, shl => LLVMShl, lshr => LLVMLShr,
+    }
+
+    pub fn div(&self, left: Value, right: Value, signed: bool) -> Value {
+        self.binary(if signed { Opcode::LLVMSDiv } else { Opcode::LLVMUDiv }, left, right)
+    }
+
+    pub fn rem(&self, left: Value, right: Value, signed: bool) -> Value {
+        self.binary(if signed { Opcode::LLVMSRem } else { Opcode::LLVMURem }, left, right)
+    }
+
+    pub fn compare(&self, predicate: Predicate, left: Value, right: Value) -> Value {
+        assert_eq!(left.ty(), right.ty());
+        Value(unsafe { LLVMBuildICmp(self.raw(), predicate, left.0, right.0, UNNAMED) })
+    }
+
+    pub fn equal(&self, left: Value, right: Value) -> Value {
+        self.compare(Predicate::LLVMIntEQ, left, right)
+    }
+
+    pub fn less(&self, left: Value, right: Value, signed: bool) -> Value {
+        self.compare(if signed { Predicate::LLVMIntSLT } else { Predicate::LLVMIntULT }, left, right)
+    }
+
+    pub fn select(&self, condition: Value, then: Value, otherwise: Value) -> Value {
+        assert_eq!(then.ty(), otherwise.ty());
+        match condition.as_int() {
+            Some(0) => otherwise,
+            Some(_) => then,
+            None => Value(unsafe { LLVMBuildSelect(self.raw(), condition.0, then.0, otherwise.0, UNNAMED) }),
+        }
+    }
+
+    /// Zero-extends or truncates an integer.
+    pub fn resize(&self, value: Value, bits: u32) -> Value {
+        assert!(value.ty().int_width().is_some());
+        Value(unsafe { LLVMBuildIntCast2(self.raw(), value.0, self.module.int(bits).0, 0, UNNAMED) })
+    }
+
+    /// Casts a pointer to another address space.
+    pub fn cast_pointer(&self, pointer: Value, to: Type) -> Value {
+        assert!(pointer.ty().is_pointer() && to.is_pointer());
+        Value(unsafe { LLVMBuildPointerCast(self.raw(), pointer.0, to.0, UNNAMED) })
+    }
+
+    pub fn offset(&self, pointer: Value, mut bytes: Value) -> Value {
+        Value(unsafe { LLVMBuildGEP2(self.raw(), self.module.int(8).0, pointer.0, &mut bytes.0, 1, UNNAMED) })
+    }
+
+    /// An alloca in the address space that the data layout names.
+    pub fn alloca(&self, ty: Type, align: u64) -> Value {
+        let alloca = Value(unsafe { LLVMBuildAlloca(self.raw(), ty.0, UNNAMED) });
+        alloca.set_alignment(align);
+        alloca
+    }
+
+    pub fn load(&self, ty: Type, pointer: Value, align: u64) -> Value {
+        let load = Value(unsafe { LLVMBuildLoad2(self.raw(), ty.0, pointer.0, UNNAMED) });
+        load.set_alignment(align);
+        load
+    }
+
+    pub fn store(&self, value: Value, pointer: Value, align: u64) {
+        Value(unsafe { LLVMBuildStore(self.raw(), value.0, pointer.0) }).set_alignment(align);
+    }
+
+    pub fn copy(&self, to: Value, from: Value, bytes: u64, align: u64) {
+        let (length, align) = (self.module.int(64).constant(bytes as i64), align as u32);
+        unsafe { LLVMBuildMemCpy(self.raw(), to.0, align, from.0, align, length.0) };
+    }
+
+    pub fn fence(&self, acquire: bool, scope: &str) {
+        unsafe { shim::offload_build_fence(self.raw(), acquire, c_string(scope).as_ptr()) }
+    }
+
+    pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
+        assert!(function.parameters().map(Value::ty).eq(arguments.iter().map(|argument| argument.ty())));
+        let (list, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
+        let call =
+            Value(unsafe { LLVMBuildCall2(self.raw(), function.value_type().0, function.0, list, count, UNNAMED) });
+        call.set_calling_convention(function.calling_convention());
+        call
+    }
+
+    /// Calls a function by name, and declares it if need be.
+    pub fn call_named(&self, name: &str, result: Type, arguments: &[Value]) -> Value {
+        let types: Vec<Type> = arguments.iter().map(|argument| argument.ty()).collect();
+        self.call(self.module.declare(name, result.function(&types)), arguments)
+    }
+
+    /// Makes the unconditional branch that ends `block` a conditional one.
+    pub fn branch_if(&mut self, block: Block, condition: Value, then: Block, otherwise: Block) {
+        let (old, anchor) = (block.terminator(), self.anchor);
+        assert!(old != anchor);
+        self.move_before(old);
+        unsafe { LLVMBuildCondBr(self.raw(), condition.0, then.0, otherwise.0) };
+        self.move_before(anchor);
+        old.erase();
+    }
+
+    /// Fills a new block just before the anchor, and returns its first and last block.
+    fn nested<T>(&mut self, name: &str, fill: impl FnOnce(&mut Self) -> T) -> (Block, Block, T) {
+        let anchor = self.anchor;
+        let first = anchor.split_block(name);
+        anchor.split_block(&format!("{name}.end"));
+        self.move_before(first.terminator());
+        let result = fill(self);
+        let last = self.anchor.block();
+        self.move_before(anchor);
+        (first, last, result)
+    }
+
+    pub fn when(&mut self, condition: Value, name: &str, then: impl FnOnce(&mut Self)) {
+        let before = self.anchor.block();
+        let (first, _, ()) = self.nested(name, then);
+        self.branch_if(before, condition, first, self.anchor.block());
+    }
+
+    /// Runs `body` at least once. It gets the carried value, and returns the next one and whether to go round again.
+    pub fn repeat(&mut self, initial: Value, name: &str, body: impl FnOnce(&mut Self, Value) -> (Value, Value)) {
+        let before = self.anchor.block();
+        let (first, last, (carried, (next, again))) = self.nested(name, |builder| {
+            let carried = Value(unsafe { LLVMBuildPhi(builder.raw(), initial.ty().0, UNNAMED) });
+            (carried, body(builder, carried))
+        });
+        carried.add_incoming(initial, before);
+        carried.add_incoming(next, last);
+        self.branch_if(last, again, first, self.anchor.block());
+    }
+}

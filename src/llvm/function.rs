@@ -1,0 +1,126 @@
+//! Functions and their blocks.
+
+use std::{borrow::Cow, iter::successors, ptr::null_mut};
+
+use inkwell::llvm_sys::{core::*, prelude::*};
+
+use super::{Value, shim};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[repr(transparent)]
+pub struct Block(pub(super) LLVMBasicBlockRef);
+
+impl Block {
+    fn new(raw: LLVMBasicBlockRef) -> Option<Block> {
+        (!raw.is_null()).then_some(Block(raw))
+    }
+
+    pub fn name<'a>(self) -> Cow<'a, str> {
+        Value(unsafe { LLVMBasicBlockAsValue(self.0) }).name()
+    }
+
+    pub fn function(self) -> Value {
+        Value(unsafe { LLVMGetBasicBlockParent(self.0) })
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Value> {
+        successors(Value::new(unsafe { LLVMGetFirstInstruction(self.0) }), |instruction| instruction.next())
+    }
+
+    pub fn terminator(self) -> Value {
+        Value::new(unsafe { LLVMGetBasicBlockTerminator(self.0) }).expect("a finished block")
+    }
+
+    pub fn successors(self) -> impl Iterator<Item = Block> {
+        let terminator = self.terminator().0;
+        (0..unsafe { LLVMGetNumSuccessors(terminator) }).map(move |i| Block(unsafe { LLVMGetSuccessor(terminator, i) }))
+    }
+}
+
+impl Value {
+    fn as_function(self) -> LLVMValueRef {
+        assert!(self.is_function());
+        self.0
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block> {
+        let first = Block::new(unsafe { LLVMGetFirstBasicBlock(self.as_function()) });
+        successors(first, |block| Block::new(unsafe { LLVMGetNextBasicBlock(block.0) }))
+    }
+
+    pub fn entry_block(self) -> Block {
+        self.blocks().next().expect("a function with a body")
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Value> {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    pub fn parameter(self, index: usize) -> Option<Value> {
+        let count = unsafe { LLVMCountParams(self.as_function()) } as usize;
+        (index < count).then(|| Value(unsafe { LLVMGetParam(self.0, index as u32) }))
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = Value> {
+        (0..).map_while(move |index| self.parameter(index))
+    }
+
+    pub fn is_intrinsic(self) -> bool {
+        self.is_function() && unsafe { LLVMGetIntrinsicID(self.0) != 0 }
+    }
+
+    /// The calling convention of a function or of a call, as LLVM numbers them.
+    pub fn calling_convention(self) -> u32 {
+        unsafe {
+            if self.is_call() {
+                LLVMGetInstructionCallConv(self.0)
+            } else {
+                LLVMGetFunctionCallConv(self.as_function())
+            }
+        }
+    }
+
+    pub fn set_calling_convention(self, convention: u32) {
+        unsafe {
+            if self.is_call() {
+                LLVMSetInstructionCallConv(self.0, convention);
+            } else {
+                LLVMSetFunctionCallConv(self.as_function(), convention);
+            }
+        }
+    }
+
+    /// Each block's immediate dominator or post-dominator, in block order.
+    pub fn immediate_dominators(self, post: bool) -> Vec<Option<Block>> {
+        let mut dominators = vec![null_mut(); self.blocks().count()];
+        assert!(!dominators.is_empty());
+        unsafe { shim::offload_immediate_dominators(self.0, post, dominators.as_mut_ptr()) };
+        dominators.into_iter().map(Block::new).collect()
+    }
+
+    /// Whether a copy of this function would behave as it does.
+    pub fn can_be_cloned(self) -> bool {
+        let has_block_address = unsafe { shim::offload_has_block_address(self.as_function()) };
+        !has_block_address && !self.instructions().any(|call| call.is_call() && call.call_properties().rigid)
+    }
+
+    /// An internal copy with `extra` more `i32` parameters. Its instructions are in the same order.
+    pub fn clone_function(self, name: &str, extra: u32) -> Value {
+        assert!(!self.is_declaration());
+        let copy = Value(unsafe { shim::offload_clone_function(self.as_function(), extra) });
+        copy.set_name(name);
+        copy
+    }
+
+    /// Erases functions that only each other use.
+    pub fn erase_functions(functions: &[Value]) {
+        for function in functions {
+            unsafe { shim::offload_drop_body(function.as_function()) };
+        }
+        for function in functions {
+            function.drop_dead_constant_users();
+            assert!(!function.is_used());
+            unsafe { LLVMDeleteFunction(function.0) };
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Linkage and initializers of globals.
+
+use inkwell::llvm_sys::{LLVMVisibility, core::*, prelude::LLVMValueRef};
+
+use super::{Linkage, Type, Value, shim};
+
+impl Value {
+    fn global(self) -> LLVMValueRef {
+        assert!(self.is_global());
+        self.0
+    }
+
+    fn variable(self) -> LLVMValueRef {
+        assert!(self.is_global_variable());
+        self.0
+    }
+
+    /// The type of the variable or function that this global points to.
+    pub fn value_type(self) -> Type {
+        Type(unsafe { LLVMGlobalGetValueType(self.global()) })
+    }
+
+    pub fn is_declaration(self) -> bool {
+        unsafe { LLVMIsDeclaration(self.global()) != 0 }
+    }
+
+    /// Whether the linker may pick a definition that behaves differently.
+    pub fn is_interposable(self) -> bool {
+        unsafe { shim::offload_is_interposable(self.global()) }
+    }
+
+    pub fn linkage(self) -> Linkage {
+        unsafe { LLVMGetLinkage(self.global()) }
+    }
+
+    pub fn set_linkage(self, linkage: Linkage) {
+        unsafe { LLVMSetLinkage(self.global(), linkage) }
+    }
+
+    /// Whether other modules cannot name this global.
+    pub fn is_local(self) -> bool {
+        matches!(self.linkage(), Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage)
+    }
+
+    pub fn hide(self) {
+        unsafe { LLVMSetVisibility(self.global(), LLVMVisibility::LLVMHiddenVisibility) }
+    }
+
+    pub fn initializer(self) -> Option<Value> {
+        Value::new(unsafe { LLVMGetInitializer(self.variable()) })
+    }
+
+    /// The initializer, unless the linker or the host may replace it.
+    pub fn definitive_initializer(self) -> Option<Value> {
+        unsafe { shim::offload_has_definitive_initializer(self.variable()) }.then(|| self.initializer())?
+    }
+
+    pub fn set_initializer(self, initializer: Value) {
+        assert!(initializer.is_constant() && initializer.ty() == self.value_type());
+        unsafe { LLVMSetInitializer(self.variable(), initializer.0) }
+    }
+
+    pub fn is_read_only(self) -> bool {
+        unsafe { LLVMIsGlobalConstant(self.variable()) != 0 }
+    }
+
+    pub fn is_externally_initialized(self) -> bool {
+        unsafe { LLVMIsExternallyInitialized(self.variable()) != 0 }
+    }
+
+    pub fn set_externally_initialized(self, on: bool) {
+        unsafe { LLVMSetExternallyInitialized(self.variable(), on.into()) }
+    }
+
+    /// Forgets constant expressions over this global that nothing uses any more.
+    pub fn drop_dead_constant_users(self) {
+        unsafe { shim::offload_drop_dead_constant_users(self.global()) }
+    }
+
+    pub fn erase_variable(self) {
+        self.drop_dead_constant_users();
+        assert!(!self.is_used());
+        unsafe { LLVMDeleteGlobal(self.variable()) }
+    }
+}

@@ -1,0 +1,105 @@
+//! The interface to the program that loads the plugin.
+
+use std::ffi::{c_char, c_void};
+
+use inkwell::llvm_sys::{core::LLVMGetVersion, prelude::LLVMModuleRef};
+
+use super::{MAJOR, Module, borrow_text};
+
+/// `llvm::PassPluginLibraryInfo`.
+#[repr(C)]
+pub struct PluginInfo {
+    api_version: u32,
+    name: *const c_char,
+    version: *const c_char,
+    register: unsafe extern "C" fn(*mut c_void),
+    #[cfg(feature = "llvm22")]
+    before_code_generation: *const c_void,
+}
+
+impl PluginInfo {
+    pub fn new(register: unsafe extern "C" fn(*mut c_void)) -> Self {
+        Self {
+            api_version: if MAJOR >= 22 { 2 } else { 1 },
+            name: c"offload-plugin".as_ptr(),
+            version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
+            register,
+            #[cfg(feature = "llvm22")]
+            before_code_generation: std::ptr::null(),
+        }
+    }
+}
+
+pub fn host_major() -> u32 {
+    let (mut major, mut minor, mut patch) = (0, 0, 0);
+    unsafe { LLVMGetVersion(&mut major, &mut minor, &mut patch) };
+    major
+}
+
+/// The module passes that a plugin offers.
+pub trait Passes: 'static {
+    /// The pass that joins the default pipelines, at their start and at the start of a full link-time pipeline.
+    const DEFAULT: &'static str;
+    fn knows(name: &str) -> bool;
+    /// Returns whether the module may have changed. Must not unwind.
+    fn run(name: &str, linking: bool, module: Module) -> bool;
+}
+
+extern "C" fn run<P: Passes>(name: *const c_char, length: usize, linking: bool, module: LLVMModuleRef) -> bool {
+    P::run(&unsafe { borrow_text(name, length) }, linking, Module(module))
+}
+
+/// # Safety
+/// `builder` is a live `llvm::PassBuilder`.
+#[cfg(not(feature = "llvm18"))]
+pub unsafe extern "C" fn register<P: Passes>(builder: *mut c_void) {
+    #[repr(C)]
+    struct Table {
+        knows: extern "C" fn(*const c_char, usize) -> bool,
+        run: extern "C" fn(*const c_char, usize, bool, LLVMModuleRef) -> bool,
+    }
+    extern "C" fn knows<P: Passes>(name: *const c_char, length: usize) -> bool {
+        P::knows(&unsafe { borrow_text(name, length) })
+    }
+    unsafe extern "C" {
+        fn offload_register(builder: *mut c_void, table: Table, default: *const u8, length: usize);
+    }
+    let table = Table { knows: knows::<P>, run: run::<P> };
+    unsafe { offload_register(builder, table, P::DEFAULT.as_ptr(), P::DEFAULT.len()) }
+}
+
+/// # Safety
+/// `builder` is a live `llvm::PassBuilder`.
+#[cfg(feature = "llvm18")]
+pub unsafe extern "C" fn register<P: Passes>(builder: *mut c_void) {
+    use llvm_plugin::{LlvmModulePass, ModuleAnalysisManager, PassBuilder, PipelineParsing, PreservedAnalyses};
+
+    struct Named {
+        name: String,
+        linking: bool,
+        run: extern "C" fn(*const c_char, usize, bool, LLVMModuleRef) -> bool,
+    }
+    impl LlvmModulePass for Named {
+        fn run_pass(
+            &self,
+            module: &mut llvm_plugin::inkwell::module::Module<'_>,
+            _: &ModuleAnalysisManager,
+        ) -> PreservedAnalyses {
+            let changed =
+                (self.run)(self.name.as_ptr().cast(), self.name.len(), self.linking, module.as_mut_ptr().cast());
+            if changed { PreservedAnalyses::None } else { PreservedAnalyses::All }
+        }
+    }
+
+    let pass = |name: &str, linking| Named { name: name.to_owned(), linking, run: run::<P> };
+    let mut builder = unsafe { PassBuilder::from_raw(builder) };
+    builder.add_module_pipeline_parsing_callback(move |name, manager| {
+        if !P::knows(name) {
+            return PipelineParsing::NotParsed;
+        }
+        manager.add_pass(pass(name, false));
+        PipelineParsing::Parsed
+    });
+    builder.add_pipeline_start_ep_callback(move |manager, _| manager.add_pass(pass(P::DEFAULT, false)));
+    builder.add_full_lto_early_ep_callback(move |manager, _| manager.add_pass(pass(P::DEFAULT, true)));
+}

@@ -1,0 +1,214 @@
+//! Instructions.
+
+use inkwell::llvm_sys::core::*;
+
+use super::{Block, Opcode, Predicate, Type, Value, borrow_text, c_string, shim};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+    /// 0 if unknown.
+    pub column: u32,
+}
+
+/// What the attributes of a call and of its callee promise.
+#[derive(Clone, Copy)]
+pub struct CallProperties {
+    pub reads: bool,
+    pub writes: bool,
+    pub only_through_arguments: bool,
+    pub convergent: bool,
+    /// `musttail` or `noduplicate`: the call cannot be copied or rebuilt.
+    pub rigid: bool,
+}
+
+impl Value {
+    fn instruction(self) -> inkwell::llvm_sys::prelude::LLVMValueRef {
+        assert!(self.is_instruction());
+        self.0
+    }
+
+    fn call(self) -> inkwell::llvm_sys::prelude::LLVMValueRef {
+        assert!(self.is_call());
+        self.0
+    }
+
+    pub fn block(self) -> Block {
+        Block(unsafe { LLVMGetInstructionParent(self.instruction()) })
+    }
+
+    /// The function of an instruction or of an argument.
+    pub fn function(self) -> Value {
+        if self.is_argument() { Value(unsafe { LLVMGetParamParent(self.0) }) } else { self.block().function() }
+    }
+
+    pub fn next(self) -> Option<Value> {
+        Value::new(unsafe { LLVMGetNextInstruction(self.instruction()) })
+    }
+
+    pub fn previous(self) -> Option<Value> {
+        Value::new(unsafe { LLVMGetPreviousInstruction(self.instruction()) })
+    }
+
+    pub fn is_terminator(self) -> bool {
+        unsafe { !LLVMIsATerminatorInst(self.0).is_null() }
+    }
+
+    /// A `call`, an `invoke` or a `callbr`.
+    pub fn is_call(self) -> bool {
+        matches!(self.opcode(), Some(Opcode::LLVMCall | Opcode::LLVMInvoke | Opcode::LLVMCallBr))
+    }
+
+    /// The called operand, which is a call's last.
+    pub fn callee(self) -> Value {
+        Value(unsafe { LLVMGetCalledValue(self.call()) })
+    }
+
+    /// The function that this instruction calls directly and with the right type.
+    pub fn direct_callee(self) -> Option<Value> {
+        let callee = self.is_call().then(|| self.callee().strip_casts())?;
+        (callee.is_function() && callee.value_type() == self.called_type()).then_some(callee)
+    }
+
+    pub fn calls_assembly(self) -> bool {
+        unsafe { !LLVMIsAInlineAsm(self.callee().0).is_null() }
+    }
+
+    pub fn called_type(self) -> Type {
+        Type(unsafe { LLVMGetCalledFunctionType(self.call()) })
+    }
+
+    pub fn argument_count(self) -> usize {
+        unsafe { LLVMGetNumArgOperands(self.call()) as usize }
+    }
+
+    pub fn arguments(self) -> impl Iterator<Item = Value> {
+        self.operands().take(self.argument_count())
+    }
+
+    pub fn call_properties(self) -> CallProperties {
+        let bits = unsafe { shim::offload_call_properties(self.call()) };
+        let bit = |index: u32| bits >> index & 1 == 1;
+        CallProperties {
+            reads: bit(0),
+            writes: bit(1),
+            only_through_arguments: bit(2),
+            convergent: bit(3),
+            rigid: bit(4),
+        }
+    }
+
+    /// Whether an attribute promises that the callee keeps no copy of the argument.
+    pub fn argument_is_not_captured(self, index: usize) -> bool {
+        index < self.argument_count() && unsafe { shim::offload_argument_is_not_captured(self.0, index as u32) }
+    }
+
+    pub fn predicate(self) -> Option<Predicate> {
+        (self.is_instruction() && self.is(Opcode::LLVMICmp)).then(|| unsafe { LLVMGetICmpPredicate(self.0) })
+    }
+
+    /// The condition of a two-way branch, with its true and false destinations.
+    pub fn conditional_branch(self) -> Option<(Value, Block, Block)> {
+        unsafe {
+            (self.is(Opcode::LLVMBr) && LLVMIsConditional(self.0) != 0).then(|| {
+                (
+                    Value(LLVMGetCondition(self.0)),
+                    Block(LLVMGetSuccessor(self.0, 0)),
+                    Block(LLVMGetSuccessor(self.0, 1)),
+                )
+            })
+        }
+    }
+
+    pub fn incoming(self) -> impl Iterator<Item = (Value, Block)> {
+        assert!(self.is(Opcode::LLVMPHI));
+        let count = unsafe { LLVMCountIncoming(self.0) };
+        (0..count)
+            .map(move |i| unsafe { (Value(LLVMGetIncomingValue(self.0, i)), Block(LLVMGetIncomingBlock(self.0, i))) })
+    }
+
+    pub fn add_incoming(self, mut value: Value, mut from: Block) {
+        assert!(self.is(Opcode::LLVMPHI) && self.ty() == value.ty());
+        unsafe { LLVMAddIncoming(self.0, &mut value.0, &mut from.0, 1) }
+    }
+
+    pub fn allocated_type(self) -> Type {
+        assert!(self.is(Opcode::LLVMAlloca));
+        Type(unsafe { LLVMGetAllocatedType(self.0) })
+    }
+
+    fn has_alignment(self) -> bool {
+        use Opcode::*;
+        self.is_global_variable()
+            || matches!(self.opcode(), Some(LLVMAlloca | LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg))
+    }
+
+    /// The alignment of an access, an alloca or a global variable; 1 for anything else.
+    pub fn alignment(self) -> u64 {
+        if self.has_alignment() { u64::from(unsafe { LLVMGetAlignment(self.0) }).max(1) } else { 1 }
+    }
+
+    pub fn set_alignment(self, bytes: u64) {
+        assert!(self.has_alignment() && bytes.is_power_of_two());
+        unsafe { LLVMSetAlignment(self.0, u32::try_from(bytes).expect("an alignment below 4 GiB")) }
+    }
+
+    pub fn is_volatile(self) -> bool {
+        unsafe { shim::offload_is_volatile(self.instruction()) }
+    }
+
+    pub fn is_atomic(self) -> bool {
+        unsafe { shim::offload_is_atomic(self.instruction()) }
+    }
+
+    /// A fence, or an atomic access that is stronger than relaxed.
+    pub fn orders_memory(self) -> bool {
+        unsafe { shim::offload_is_ordering(self.0) }
+    }
+
+    /// The source location of an instruction or a function, if there is debug information.
+    pub fn location(self) -> Option<Location> {
+        if !self.is_instruction() && !self.is_function() {
+            return None;
+        }
+        unsafe {
+            let mut length = 0;
+            let file = LLVMGetDebugLocFilename(self.0, &mut length);
+            let file = borrow_text(file, length as usize).into_owned();
+            (!file.is_empty()).then(|| Location {
+                file,
+                line: LLVMGetDebugLocLine(self.0),
+                column: if self.is_instruction() { LLVMGetDebugLocColumn(self.0) } else { 0 },
+            })
+        }
+    }
+
+    pub fn set_operand(self, index: usize, value: Value) {
+        assert_eq!(self.operand(index).ty(), value.ty());
+        unsafe { LLVMSetOperand(self.instruction(), index as u32, value.0) }
+    }
+
+    /// Replaces this plain call by a call of `callee`, whose parameters are the old ones and then `extra`.
+    pub fn extend_call(self, callee: Value, extra: &[Value]) -> Value {
+        assert!(self.is(Opcode::LLVMCall) && callee.parameters().count() == self.argument_count() + extra.len());
+        Value(unsafe { shim::offload_extend_call(self.0, callee.0, extra.as_ptr().cast(), extra.len() as u32) })
+    }
+
+    /// Erases this unused instruction. An `invoke` leaves a branch to its normal destination.
+    pub fn erase(self) {
+        assert!(!self.is_used());
+        unsafe { shim::offload_erase_instruction(self.instruction()) }
+    }
+
+    pub fn replace_and_erase(self, replacement: Value) {
+        self.replace_uses(replacement);
+        self.erase();
+    }
+
+    /// Moves this instruction and all after it into a new block, which the old block branches to.
+    pub fn split_block(self, name: &str) -> Block {
+        assert!(!self.is(Opcode::LLVMPHI));
+        Block(unsafe { shim::offload_split_block(self.instruction(), c_string(name).as_ptr()) })
+    }
+}

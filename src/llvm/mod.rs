@@ -1,0 +1,78 @@
+//! Views of LLVM IR, and every difference between LLVM versions.
+//!
+//! inkwell's typed values panic on metadata, token and target-type operands, so IR is read through thin `Copy`
+//! handles over its `llvm_sys`. A handle is valid until the thing it names is erased. A method that needs a certain
+//! kind of value checks the kind, so a wrong guess about the IR is a panic or `None`, never undefined behaviour.
+//! Handles hash by address: use them as keys, but never let their order reach the output.
+
+mod attributes;
+mod builder;
+mod function;
+mod global;
+mod host;
+mod instruction;
+mod metadata;
+mod module;
+mod shim;
+mod types;
+mod value;
+
+use std::{
+    borrow::Cow,
+    ffi::{CStr, CString, c_char},
+};
+
+pub use attributes::Slot;
+pub use builder::Builder;
+pub use function::Block;
+pub use host::{Passes, PluginInfo, host_major, register};
+pub use inkwell::llvm_sys::{LLVMIntPredicate as Predicate, LLVMLinkage as Linkage, LLVMOpcode as Opcode};
+pub use instruction::Location;
+pub use module::{Module, RemarkKind};
+pub use types::Type;
+pub use value::Value;
+
+/// The LLVM major that this build is for.
+pub const MAJOR: u32 = match u32::from_str_radix(env!("OFFLOAD_LLVM_MAJOR"), 10) {
+    Ok(major) => major,
+    Err(_) => panic!("build.rs sets OFFLOAD_LLVM_MAJOR"),
+};
+
+/// The intrinsic for a barrier that all threads of an NVPTX block reach at one instruction (`aligned`) or at
+/// several, and whether it takes the barrier's number.
+pub const fn nvptx_barrier(aligned: bool) -> (&'static str, bool) {
+    match (MAJOR >= 21, aligned) {
+        (true, true) => ("llvm.nvvm.barrier.cta.sync.aligned.all", true),
+        (true, false) => ("llvm.nvvm.barrier.cta.sync.all", true),
+        (false, true) => ("llvm.nvvm.barrier0", false),
+        (false, false) => ("llvm.nvvm.barrier.sync", true),
+    }
+}
+
+/// Whether the NVPTX back end reads launch bounds from attributes, and no longer from `!nvvm.annotations`.
+pub const NVPTX_BOUNDS_ARE_ATTRIBUTES: bool = MAJOR >= 21;
+
+pub fn demangle(name: &str) -> String {
+    unsafe { take_message(shim::offload_demangle(name.as_ptr(), name.len())) }
+}
+
+/// Text that LLVM owns, and that lives as long as the value it came from.
+unsafe fn borrow_text<'a>(text: *const c_char, length: usize) -> Cow<'a, str> {
+    if text.is_null() {
+        return Cow::Borrowed("");
+    }
+    String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(text.cast(), length) })
+}
+
+unsafe fn take_message(message: *mut c_char) -> String {
+    unsafe {
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        inkwell::llvm_sys::core::LLVMDisposeMessage(message);
+        text
+    }
+}
+
+/// Only for names that the plugin itself chooses.
+fn c_string(name: &str) -> CString {
+    CString::new(name).expect("our own names hold no NUL")
+}

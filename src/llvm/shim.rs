@@ -1,0 +1,44 @@
+//! Declarations of `shim/ir.cpp`.
+
+use std::ffi::c_char;
+
+use inkwell::llvm_sys::{prelude::*, target::LLVMTargetDataRef};
+
+unsafe extern "C" {
+    pub fn offload_remark(at: LLVMValueRef, kind: u32, name: *const u8, n: usize, text: *const u8, length: usize);
+    pub fn offload_remarks_enabled(context: LLVMContextRef) -> bool;
+    pub fn offload_emit_error(context: LLVMContextRef, text: *const u8, length: usize);
+    pub fn offload_demangle(name: *const u8, length: usize) -> *mut c_char;
+    pub fn offload_operand_number(operand: LLVMUseRef) -> u32;
+    pub fn offload_is_interposable(global: LLVMValueRef) -> bool;
+    pub fn offload_has_definitive_initializer(global: LLVMValueRef) -> bool;
+    pub fn offload_is_scalable(ty: LLVMTypeRef) -> bool;
+    pub fn offload_named_global(module: LLVMModuleRef, name: *const u8, length: usize) -> LLVMValueRef;
+    pub fn offload_is_atomic(access: LLVMValueRef) -> bool;
+    pub fn offload_is_ordering(access: LLVMValueRef) -> bool;
+    pub fn offload_is_volatile(access: LLVMValueRef) -> bool;
+    pub fn offload_gep_terms(
+        gep: LLVMValueRef,
+        layout: LLVMTargetDataRef,
+        constant: *mut i64,
+        indices: *mut LLVMValueRef,
+        scales: *mut i64,
+    ) -> i32;
+    pub fn offload_call_properties(call: LLVMValueRef) -> u32;
+    pub fn offload_argument_is_not_captured(call: LLVMValueRef, index: u32) -> bool;
+    pub fn offload_has_block_address(function: LLVMValueRef) -> bool;
+    pub fn offload_immediate_dominators(function: LLVMValueRef, post: bool, out: *mut LLVMBasicBlockRef);
+    pub fn offload_clone_function(function: LLVMValueRef, extra: u32) -> LLVMValueRef;
+    pub fn offload_extend_call(
+        call: LLVMValueRef,
+        to: LLVMValueRef,
+        extra: *const LLVMValueRef,
+        n: u32,
+    ) -> LLVMValueRef;
+    pub fn offload_erase_instruction(instruction: LLVMValueRef);
+    pub fn offload_drop_body(function: LLVMValueRef);
+    pub fn offload_drop_dead_constant_users(global: LLVMValueRef);
+    pub fn offload_split_block(instruction: LLVMValueRef, name: *const c_char) -> LLVMBasicBlockRef;
+    pub fn offload_build_fence(builder: LLVMBuilderRef, acquire: bool, scope: *const c_char);
+    pub fn offload_append_to_compiler_used(module: LLVMModuleRef, globals: *const LLVMValueRef, count: u32);
+}

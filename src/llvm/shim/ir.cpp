@@ -1,0 +1,209 @@
+// What LLVM's C API lacks, as flat functions over its handles. Nothing here makes a decision.
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace llvm;
+
+namespace {
+
+const char *const RemarkPass = "openmp-offload";
+
+template <typename Remark> void emit(Value *Subject, StringRef Name, StringRef Text) {
+  auto *At = dyn_cast<Instruction>(Subject);
+  Function *Parent = At ? At->getFunction() : cast<Function>(Subject);
+  DiagnosticLocation Where = At && At->getDebugLoc() ? DiagnosticLocation(At->getDebugLoc())
+                                                     : DiagnosticLocation(Parent->getSubprogram());
+  Remark Message(RemarkPass, Name, Where, At ? At->getParent() : &Parent->getEntryBlock());
+  Message << Text;
+  OptimizationRemarkEmitter(Parent).emit(Message);
+}
+
+template <typename Tree> void immediateDominators(Function &F, LLVMBasicBlockRef *Out) {
+  Tree Dominators;
+  Dominators.recalculate(F);
+  for (BasicBlock &Block : F) {
+    auto *Node = Dominators.getNode(&Block);
+    *Out++ = Node && Node->getIDom() ? wrap(Node->getIDom()->getBlock()) : nullptr;
+  }
+}
+
+} // namespace
+
+extern "C" {
+
+// Kind: 0 passed, 1 missed, 2 analysis.
+void offload_remark(LLVMValueRef Subject, unsigned Kind, const char *Name, size_t NameLength, const char *Text,
+                    size_t TextLength) {
+  auto *Emit = Kind == 0   ? emit<OptimizationRemark>
+               : Kind == 1 ? emit<OptimizationRemarkMissed>
+                           : emit<OptimizationRemarkAnalysis>;
+  Emit(unwrap(Subject), {Name, NameLength}, {Text, TextLength});
+}
+
+bool offload_remarks_enabled(LLVMContextRef Context) {
+  return unwrap(Context)->getLLVMRemarkStreamer() ||
+         unwrap(Context)->getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass);
+}
+
+void offload_emit_error(LLVMContextRef Context, const char *Text, size_t Length) {
+  unwrap(Context)->emitError(StringRef(Text, Length));
+}
+
+// The caller frees the result with LLVMDisposeMessage.
+char *offload_demangle(const char *Name, size_t Length) { return strdup(demangle({Name, Length}).c_str()); }
+
+unsigned offload_operand_number(LLVMUseRef Operand) { return unwrap(Operand)->getOperandNo(); }
+
+bool offload_is_interposable(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->isInterposable(); }
+
+bool offload_has_definitive_initializer(LLVMValueRef Global) {
+  return unwrap<GlobalVariable>(Global)->hasDefinitiveInitializer();
+}
+
+bool offload_is_scalable(LLVMTypeRef T) { return unwrap(T)->isScalableTy(); }
+
+LLVMValueRef offload_named_global(LLVMModuleRef M, const char *Name, size_t Length) {
+  return wrap(unwrap(M)->getNamedValue({Name, Length}));
+}
+
+bool offload_is_atomic(LLVMValueRef Access) { return unwrap<Instruction>(Access)->isAtomic(); }
+
+// Whether the access orders other memory accesses.
+bool offload_is_ordering(LLVMValueRef Access) {
+  Value *V = unwrap(Access);
+  if (auto *Load = dyn_cast<LoadInst>(V))
+    return isStrongerThanMonotonic(Load->getOrdering());
+  if (auto *Store = dyn_cast<StoreInst>(V))
+    return isStrongerThanMonotonic(Store->getOrdering());
+  if (auto *Update = dyn_cast<AtomicRMWInst>(V))
+    return isStrongerThanMonotonic(Update->getOrdering());
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(V))
+    return isStrongerThanMonotonic(Exchange->getMergedOrdering());
+  return isa<FenceInst>(V);
+}
+
+bool offload_is_volatile(LLVMValueRef Access) { return unwrap<Instruction>(Access)->isVolatile(); }
+
+// Splits a GEP into a constant and scaled indices. Returns the number of indices, or -1 if there is no such form.
+int offload_gep_terms(LLVMValueRef Gep, LLVMTargetDataRef Layout, int64_t *Constant, LLVMValueRef *Indices,
+                      int64_t *Scales) {
+  auto *Address = cast<GEPOperator>(unwrap(Gep));
+  const DataLayout &DL = *unwrap(Layout);
+  unsigned Width = DL.getIndexSizeInBits(Address->getPointerAddressSpace());
+#if LLVM_VERSION_MAJOR >= 20
+  SmallMapVector<Value *, APInt, 4> Terms;
+#else
+  MapVector<Value *, APInt> Terms;
+#endif
+  APInt Offset(Width, 0);
+  if (Width > 64 || Address->getType()->isVectorTy() || !Address->collectOffset(DL, Width, Terms, Offset))
+    return -1;
+  *Constant = Offset.getSExtValue();
+  for (auto &[Index, Scale] : Terms)
+    *Indices++ = wrap(Index), *Scales++ = Scale.getSExtValue();
+  return Terms.size();
+}
+
+// Bits: 1 may read, 2 may write, 4 only through its arguments, 8 convergent, 16 must-tail or not duplicable.
+unsigned offload_call_properties(LLVMValueRef Call) {
+  auto *C = unwrap<CallBase>(Call);
+  bool Reads = !C->onlyWritesMemory(), Writes = !C->onlyReadsMemory();
+  return Reads | Writes << 1 | C->onlyAccessesArgMemory() << 2 | C->isConvergent() << 3 |
+         (C->isMustTailCall() || C->cannotDuplicate()) << 4;
+}
+
+bool offload_argument_is_not_captured(LLVMValueRef Call, unsigned Index) {
+  return unwrap<CallBase>(Call)->doesNotCapture(Index);
+}
+
+bool offload_has_block_address(LLVMValueRef F) {
+  return any_of(*unwrap<Function>(F), [](BasicBlock &Block) { return Block.hasAddressTaken(); });
+}
+
+void offload_immediate_dominators(LLVMValueRef F, bool Post, LLVMBasicBlockRef *Out) {
+  if (Post)
+    immediateDominators<PostDomTreeBase<BasicBlock>>(*unwrap<Function>(F), Out);
+  else
+    immediateDominators<DomTreeBase<BasicBlock>>(*unwrap<Function>(F), Out);
+}
+
+// An internal copy of the function, with Extra more i32 parameters at the end.
+LLVMValueRef offload_clone_function(LLVMValueRef F, unsigned Extra) {
+  Function *Original = unwrap<Function>(F);
+  SmallVector<Type *> Parameters(Original->getFunctionType()->params());
+  Parameters.append(Extra, Type::getInt32Ty(Original->getContext()));
+  Function *Copy = Function::Create(FunctionType::get(Original->getReturnType(), Parameters, Original->isVarArg()),
+                                    Original->getLinkage(), Original->getAddressSpace(), "", Original->getParent());
+  ValueToValueMapTy Map;
+  for (Argument &Parameter : Original->args()) {
+    Argument *Twin = Copy->getArg(Parameter.getArgNo());
+    Twin->setName(Parameter.getName());
+    Map[&Parameter] = Twin;
+  }
+  SmallVector<ReturnInst *> Returns;
+  CloneFunctionInto(Copy, Original, Map, CloneFunctionChangeType::LocalChangesOnly, Returns);
+  Copy->setVisibility(GlobalValue::DefaultVisibility);
+  Copy->setDLLStorageClass(GlobalValue::DefaultStorageClass);
+  Copy->setLinkage(GlobalValue::InternalLinkage);
+  Copy->setComdat(nullptr);
+  return wrap(Copy);
+}
+
+// Replaces a plain call by one of Callee, with more arguments at the end.
+LLVMValueRef offload_extend_call(LLVMValueRef Call, LLVMValueRef Callee, LLVMValueRef *Extra, unsigned Count) {
+  auto *Old = unwrap<CallInst>(Call);
+  SmallVector<Value *> Arguments(Old->args());
+  for (unsigned I = 0; I < Count; ++I)
+    Arguments.push_back(unwrap(Extra[I]));
+  SmallVector<OperandBundleDef> Bundles;
+  Old->getOperandBundlesAsDefs(Bundles);
+  CallInst *New = IRBuilder<>(Old).CreateCall(unwrap<Function>(Callee), Arguments, Bundles);
+  New->setAttributes(Old->getAttributes());
+  New->setCallingConv(Old->getCallingConv());
+  New->copyMetadata(*Old);
+  New->takeName(Old);
+  Old->replaceAllUsesWith(New);
+  Old->eraseFromParent();
+  return wrap(New);
+}
+
+// Erases an instruction. An invoke leaves a branch to its normal destination.
+void offload_erase_instruction(LLVMValueRef Instr) {
+  auto *I = unwrap<Instruction>(Instr);
+  if (auto *Invoke = dyn_cast<InvokeInst>(I))
+    I = changeToCall(Invoke);
+  I->eraseFromParent();
+}
+
+void offload_drop_body(LLVMValueRef F) { unwrap<Function>(F)->dropAllReferences(); }
+
+void offload_drop_dead_constant_users(LLVMValueRef Global) { unwrap<Constant>(Global)->removeDeadConstantUsers(); }
+
+// Moves the instruction and all after it to a new block, which the old one branches to.
+LLVMBasicBlockRef offload_split_block(LLVMValueRef Instr, const char *Name) {
+  auto *I = unwrap<Instruction>(Instr);
+  return wrap(I->getParent()->splitBasicBlock(I, Name));
+}
+
+void offload_build_fence(LLVMBuilderRef Builder, bool Acquire, const char *Scope) {
+  unwrap(Builder)->CreateFence(Acquire ? AtomicOrdering::Acquire : AtomicOrdering::Release,
+                               unwrap(Builder)->getContext().getOrInsertSyncScopeID(Scope));
+}
+
+void offload_append_to_compiler_used(LLVMModuleRef M, LLVMValueRef *Globals, unsigned Count) {
+  SmallVector<GlobalValue *> List;
+  for (unsigned I = 0; I < Count; ++I)
+    List.push_back(unwrap<GlobalValue>(Globals[I]));
+  appendToCompilerUsed(*unwrap(M), List);
+}
+
+} // extern "C"
