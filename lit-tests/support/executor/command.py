@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     add("sources", nargs="+", type=Path, help="the program's C and C++ files")
     add("--config", type=configurations, action="extend", help="configurations in place of the default matrix")
     add("--also", type=configurations, action="extend", default=[], help="configurations in addition to it")
+    add("--without", action="append", default=[], metavar="WORD", help="leave out configurations with this word")
     add("--order", type=_list_of(parse_order), default=DEFAULT_ORDERS, help="ascending, descending or seeds")
     add("--cflag", action="append", default=[], help="a flag for clang, as in --cflag=-gline-tables-only")
     add("--arg", action="append", default=[], help="an argument for the program")
@@ -145,10 +146,14 @@ def main() -> int:
             parser.error(f"{source} is not a file")
     if options.gpu and (options.device_filter or options.counters):
         parser.error("--device-filter and --counters need the emulated device, not a GPU")
+    chosen = [*(options.config or DEFAULT_MATRIX), *options.also]
+    configurations = [each for each in chosen if set(each.name.split("+")).isdisjoint(options.without)]
+    if not configurations:
+        parser.error("--without leaves no configuration")
     with contextlib.ExitStack() as cleanup:
         directory = options.keep or Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="executor-")))
         matrix = Matrix(options, directory)
-        outcomes = [matrix.passes(each) for each in [*(options.config or DEFAULT_MATRIX), *options.also]]
+        outcomes = [matrix.passes(each) for each in configurations]
     if matrix.first:
         print(matrix.first[1], end="")
     return 0 if all(outcomes) else 1

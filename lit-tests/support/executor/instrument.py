@@ -1,7 +1,6 @@
 """Puts a call to the emulated device before each memory access of a function."""
 
 import re
-from collections.abc import Set
 from dataclasses import dataclass
 
 from .module import LOCAL, leading_type, size_of, split_operands
@@ -22,7 +21,7 @@ declare void @gpu_copy_from(ptr, i64, i32)
 declare void @gpu_use(i32)
 declare void @gpu_poison(ptr, i64)
 declare void @gpu_fence()
-declare void @gpu_excuse_absent_lanes()
+declare void @gpu_excuse_divergence()
 declare void @gpu_count_allocation()
 declare void @gpu_check_free_shared(ptr)
 """
@@ -33,7 +32,7 @@ _POINTER = re.compile(r"ptr(?: addrspace\((\d+)\))? (.*)")
 _PARAMETER_ATTRIBUTES = re.compile(
     r"(?:(?:no[a-z]+|readonly|readnone|writeonly|writable|immarg|align \d+|(?:deref\w+|range|byval)\(.*?\)) )*"
 )
-_WARP_OPERATIONS = ("@llvm.nvvm.shfl.", "@llvm.nvvm.bar.warp.", "@llvm.nvvm.vote.")
+_SYNCHRONIZATION = ("@llvm.nvvm.shfl.", "@llvm.nvvm.bar", "@llvm.nvvm.vote.")
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def _unqualified(instruction: Instruction) -> list[str]:
 
 
 class _Function:
-    def __init__(self, lines: list[str], origin: Origin, type_names: Set[str]) -> None:
+    def __init__(self, lines: list[str], origin: Origin, type_names: set[str]) -> None:
         self.origin = origin
         self.instructions = [Instruction.parse(line) for line in lines]
         self.output: list[str] = []
@@ -132,8 +131,8 @@ class _Function:
             size, pointer = map(_value, call.arguments())
             self._emit(f"call void @gpu_poison(ptr {pointer}, i64 {size})", location)
             return False
-        elif call.callee.startswith(_WARP_OPERATIONS) and (self.origin.is_runtime or self.origin.holds_runtime):
-            self._emit("call void @gpu_excuse_absent_lanes()", location)
+        elif call.callee.startswith(_SYNCHRONIZATION) and (self.origin.is_runtime or self.origin.holds_runtime):
+            self._emit("call void @gpu_excuse_divergence()", location)
         elif call.callee.startswith("@__kmpc_alloc_shared"):
             self._emit("call void @gpu_count_allocation()", location)
         elif call.callee.startswith("@__kmpc_free_shared"):
@@ -173,5 +172,5 @@ class _Function:
         return self.output
 
 
-def instrument(function: str, origin: Origin, type_names: Set[str]) -> str:
+def instrument(function: str, origin: Origin, type_names: set[str]) -> str:
     return "\n".join(_Function(function.split("\n"), origin, type_names).instrument())

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 NAME = r'(?:"[^"]*"|[-\w.$]+)'
 LOCAL = re.compile(rf"%{NAME}")
-GLOBAL_OR_STRING = re.compile(rf'c"[^"]*"|@({NAME})')
+GLOBAL_OR_STRING = re.compile(rf' c"[^"]*"|@({NAME})')
 _TOKEN = re.compile(r'"[^"]*"|[(\[{<]|[)\]}>]|,')
-_ITEM = re.compile(rf"^(?:define [^@]*@({NAME})(?s:.*?)^}}|declare [^@]*@({NAME}).*|@({NAME}) = .*|.+)", re.M)
+_ITEM = re.compile(rf"^(?:define [^@]*@({NAME})(?s:.*?)^}}|declare [^@]*@({NAME}).*|@({NAME}) = .*|.+)", re.MULTILINE)
 _ANNOTATION = re.compile(rf'!\d+ = !{{ptr @({NAME})(, !".*)}}')
 
 

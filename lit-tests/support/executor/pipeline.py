@@ -22,7 +22,7 @@ target triple = "nvptx64-nvidia-cuda"
 
 def amdgpu_to_nvptx(text: str) -> str:
     """Rewrites clang's unoptimized AMDGPU output, which may hold the variable-length arrays that NVPTX refuses."""
-    text = re.sub(r"^target .*\n", "", text, flags=re.M)
+    text = re.sub(r"^target .*\n", "", text, flags=re.MULTILINE)
     text = re.sub(r',? addrspace\([145]\)| amdgpu_kernel| "amdgpu-[^"]*"="[^"]*"| "target-features"="[^"]*"', "", text)
     text = re.sub(r"(@llvm\.[\w.]+?)\.p5\b", r"\1.p0", text)
     return _NVPTX_TARGET + text.replace(" addrspacecast ", " bitcast ").replace('"gfx90a"', '"sm_80"')
@@ -71,7 +71,9 @@ class DevicePipeline:
         """Like the linker wrapper: all of the runtime comes in, and only what the host can see stays external."""
         linked = directory / "linked.bc"
         self._toolchain.run("llvm-link", *units, self._toolchain.device_runtime, "-o", linked)
-        visible = re.compile(rf"^(?:define [^@]*\bprotected\b[^@]*@({NAME})|@({NAME}) = [\w ]*\bprotected\b)", re.M)
+        visible = re.compile(
+            rf"^(?:define [^@]*\bprotected\b[^@]*@({NAME})|@({NAME}) = [\w ]*\bprotected\b)", re.MULTILINE
+        )
         names = [function or variable for unit in units for function, variable in visible.findall(unit.read_text())]
         exported = directory / "exported.txt"
         exported.write_text("".join(name.strip('"') + "\n" for name in names))

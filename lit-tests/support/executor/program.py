@@ -48,6 +48,7 @@ def run_process(command: Sequence[str | Path], variables: Mapping[str, str], ord
             capture_output=True,
             text=True,
             errors="replace",
+            check=False,
             timeout=seconds * WALL_CLOCK_FACTOR,
         )
     except subprocess.TimeoutExpired:
@@ -135,7 +136,7 @@ class Program:
         image: Path,
         orders: Sequence[str] = DEFAULT_ORDERS,
         arguments: Sequence[str] = (),
-        checks: Checks = Checks(),  # noqa: B008 (it is immutable)
+        checks: Checks = Checks(),
     ) -> list[Result]:
         """Runs the program once for each thread order."""
         variables = {

@@ -78,7 +78,9 @@ class Result:
             elif kind == "fault":
                 self.fault = Fault(*text.split(" ", 1))
             elif kind == "location":
-                self.notes.append(f"{text.partition(' ')[2]} {next(places)}")
+                place = next(places)
+                if ".gpu.call" not in place:  # the stub below every kernel
+                    self.notes.append(f"{text.partition(' ')[2]} {place}")
             elif kind == "note":
                 self.notes.append(text)
             elif kind == "hint":

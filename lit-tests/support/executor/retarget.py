@@ -24,7 +24,7 @@ REDUCTION_EXCHANGE = "__openmp_nvptx_data_transfer_temporary_storage"
 
 _SHARED = re.compile(r"@.*? = ([\w ]*)addrspace\(3\) (?:externally_initialized )?(?:global|constant) (.*)")
 _STRING_OR_NVPTX = re.compile(
-    r'(c"[^"]*")| addrspace\(\d+\)| syncscope\("\w*"\)| ptx_(?:kernel|device)\b|( addrspacecast )'
+    r'( c"[^"]*")| addrspace\(\d+\)| syncscope\("\w*"\)| ptx_(?:kernel|device)\b|( addrspacecast )'
 )
 _PREAMBLE = """
 target triple = "x86_64-pc-linux-gnu"

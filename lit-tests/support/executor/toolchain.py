@@ -57,7 +57,9 @@ class Toolchain:
 
 def run_command(command: list[str], environment: Mapping[str, str] = os.environ, stdin: str = "") -> str:
     try:
-        done = subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True, errors="replace")
+        done = subprocess.run(
+            command, env=environment, input=stdin, capture_output=True, text=True, errors="replace", check=False
+        )
     except OSError as error:
         raise BuildError(f"cannot run {command[0]}: {error.strerror}") from error
     if done.returncode:

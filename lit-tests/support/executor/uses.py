@@ -7,7 +7,6 @@ or goes to another function.
 """
 
 import re
-from collections.abc import Set
 from dataclasses import dataclass
 
 from .module import LOCAL, NAME, split_operands
@@ -19,7 +18,7 @@ _CALLEE = re.compile(rf"([@%]{NAME})\(")
 _INCOMING = re.compile(rf"\[ (.*?), (%{NAME}) \]")
 _SINKS = frozenset(("store", "br", "switch", "ret", "call", "invoke", "atomicrmw", "cmpxchg"))
 _WITHOUT_DOUBTS = frozenset(("alloca", "freeze", "landingpad"))
-_ARITHMETIC = frozenset("add sub mul udiv sdiv urem srem fadd fsub fmul fdiv frem fneg icmp fcmp sitofp uitofp".split())
+_ARITHMETIC = re.compile(r"f?(add|sub|mul|neg)|[usf](div|rem)|[if]cmp|[su]itofp")
 
 
 @dataclass(slots=True)
@@ -55,14 +54,14 @@ class Instruction:
 class Doubts:
     """Generates the instructions that carry the doubts of one function's values."""
 
-    def __init__(self, instructions: list[Instruction], type_names: Set[str], optimized: bool) -> None:
+    def __init__(self, instructions: list[Instruction], type_names: set[str], optimized: bool) -> None:
         self._optimized = optimized
         self._definitions = {each.result: each for each in instructions if each.result}
         self._doubted = self._find_doubted(type_names)
         self._names: dict[str, str] = {}
         self._temporaries = 0
 
-    def _find_doubted(self, type_names: Set[str]) -> set[str]:
+    def _find_doubted(self, type_names: set[str]) -> set[str]:
         users: dict[str, list[str]] = {}
         for result, instruction in self._definitions.items():
             if not instruction.is_sink and instruction.opcode not in _WITHOUT_DOUBTS:
@@ -137,7 +136,7 @@ class Doubts:
                 continue
             doubts.append(self._of(value))
             # The optimizer splits the copy of a structure into loads and stores, its unwritten fields included.
-            copies = sink.opcode not in ("br", "switch") and self._definitions[value].opcode not in _ARITHMETIC
+            copies = sink.opcode not in ("br", "switch") and not _ARITHMETIC.fullmatch(self._definitions[value].opcode)
             if self._optimized and copies:
                 output.append(f"  {(masked := self._temporary())} = and i32 {doubts[-1]}, {RACY}")
                 doubts[-1] = masked

@@ -73,7 +73,7 @@ typedef struct {
   const void *waitsAt;
   unsigned barrier;
   uint32_t laneMask, offered, received[WARP_SIZE];
-  bool excusesAbsentLanes;
+  bool excused; // see gpu_excuse_divergence
   uint32_t acquired; // writes up to this time are ordered before the thread's next access
   bool fenced;
   SuspectLoad racy, unwritten;
@@ -122,6 +122,7 @@ void prepareSharedMemory(void);
 void resetSharedMemory(void);
 bool isShared(const void *address);
 const SharedVariable *sharedVariableAt(const void *address);
+bool isRuntimeTable(const void *address);
 const char *describe(const void *address);
 
 void startTeamHistory(void);

@@ -87,7 +87,7 @@ unsigned inspectRead(const char *address, size_t size, const void *pc) {
     if (!write || write->time < teamStart)
       continue;
     written = true;
-    if (!write->agreed && isUnordered(write)) {
+    if (!write->agreed && isUnordered(write) && !isRuntimeTable(byte)) {
       self->racy = (SuspectLoad){byte, pc, write->pc, write->thread};
       return RACY;
     }
@@ -128,7 +128,7 @@ void settleWrite(void) {
   for (size_t offset = 0; offset < size; offset++) {
     const char *byte = pending.address + offset;
     Write *write = lastWrite(byte, true);
-    if (!isUnordered(write)) {
+    if (!isUnordered(write) || isRuntimeTable(byte)) {
       record(byte, 1, false, pending.pc);
     } else if (*byte == pending.before[offset]) {
       write->agreed = true;

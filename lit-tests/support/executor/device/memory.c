@@ -34,6 +34,15 @@ const SharedVariable *sharedVariableAt(const void *address) {
   return isShared(address) ? variableOfByte[(const char *)address - shared] : NULL;
 }
 
+// The runtime keeps two tables on the heap, of a pointer per thread, and orders their accesses in its own way.
+bool isRuntimeTable(const void *address) {
+  for (const SharedVariable *variable = launch.kernel->variables; variable < launch.kernel->variablesEnd; variable++)
+    if (variable->belongsToRuntime && (strstr(variable->name, "ThreadStates") || strstr(variable->name, "ThreadDST")))
+      if ((uintptr_t)address - *(uintptr_t *)variable->address < launch.threads * sizeof(void *))
+        return true;
+  return false;
+}
+
 // The result is valid until the next call.
 const char *describe(const void *address) {
   static char text[256];

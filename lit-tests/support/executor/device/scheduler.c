@@ -134,7 +134,7 @@ static void startThread(unsigned id) {
   thread->id = id;
   thread->stackPointer = frame;
   thread->acquired = 0;
-  thread->fenced = thread->excusesAbsentLanes = false;
+  thread->fenced = thread->excused = false;
   wake(thread);
 }
 

@@ -9,8 +9,7 @@ static const uint32_t GARBAGE = POISON * 0x01010101u;
 typedef struct {
   unsigned expected, arrived;
   uint8_t arrivedInWarp[MAX_WARPS];
-  const void *firstArrival;
-  bool aligned;
+  const void *alignedAt;
 } Barrier;
 
 static Barrier barriers[BARRIERS];
@@ -24,6 +23,13 @@ void resetSynchronization(void) {
   liveThreads = launch.threads;
   for (unsigned warp = 0; warp < warpCount(); warp++)
     liveLanes[warp] = ~0u >> (WARP_SIZE - MIN(WARP_SIZE, launch.threads - warp * WARP_SIZE));
+}
+
+// Precedes each barrier and warp operation that may be the device runtime's. When a region has fewer threads than the
+// team, the runtime's shuffles name the idle lanes, and its aligned barriers pair up with the one at which those wait.
+void gpu_excuse_divergence(void) {
+  if (self)
+    self->excused = true;
 }
 
 // ---- Barriers
@@ -57,14 +63,18 @@ static void arrive(unsigned id, unsigned expected, bool aligned, const void *pc)
   if (id >= BARRIERS || expected % WARP_SIZE)
     FAULT(pc, "bad-barrier", "barrier %u for %u threads: ids end at 15, and counts are whole warps", id, expected);
   Barrier *barrier = &barriers[id];
-  if (!barrier->arrived) {
-    *barrier = (Barrier){.expected = expected, .firstArrival = pc, .aligned = aligned};
-  } else if (barrier->expected != expected || ((aligned || barrier->aligned) && barrier->firstArrival != pc)) {
-    beginFault("divergent-barrier", barrier->expected != expected ? "threads disagree on the size of barrier %u"
-                                    : "threads meet at different instructions for aligned barrier %u", id);
-    reportLocation("others wait in", barrier->firstArrival);
-    endFault(pc);
+  if (barrier->arrived && barrier->expected != expected)
+    FAULT(pc, "bad-barrier", "threads disagree on the size of barrier %u", id);
+  barrier->expected = expected;
+  if (aligned && !self->excused) {
+    if (barrier->alignedAt && barrier->alignedAt != pc) {
+      beginFault("divergent-barrier", "threads meet at different instructions for aligned barrier %u", id);
+      reportLocation("others wait in", barrier->alignedAt);
+      endFault(pc);
+    }
+    barrier->alignedAt = pc;
   }
+  self->excused = false;
   barrier->arrived++;
   barrier->arrivedInWarp[self->id / WARP_SIZE]++;
   self->state = AT_BARRIER;
@@ -118,12 +128,9 @@ static const uint32_t *exchange(uint32_t mask, uint32_t value, const void *pc) {
   waitingLanes[self->id / WARP_SIZE] |= 1u << lane(self);
   completeWarpOperation(self, false);
   block();
-  self->excusesAbsentLanes = false;
+  self->excused = false;
   return self->received;
 }
-
-// The device runtime names all lanes even where some wait at a barrier, so its warp operations are announced by this.
-void gpu_excuse_absent_lanes(void) { self->excusesAbsentLanes = true; }
 
 typedef enum { UP, DOWN, BUTTERFLY, INDEX } Shuffle;
 
@@ -179,13 +186,17 @@ void noteThreadExit(void) {
       completeWarpOperation(&threads[warp * WARP_SIZE + index], false);
 }
 
-static bool waitTogether(const Thread *a, const Thread *b) { return a->state == b->state && a->waitsAt == b->waitsAt; }
+static bool waitTogether(const Thread *a, const Thread *b) {
+  if (a->state != b->state || a->waitsAt != b->waitsAt)
+    return false;
+  return a->state == AT_BARRIER ? a->barrier == b->barrier : a->laneMask == b->laneMask;
+}
 
 // Called when no thread can run. Returns only if it has woken one.
 void resolveStall(void) {
   Thread *end = threads + launch.threads;
   for (Thread *thread = threads; thread < end; thread++)
-    if (thread->state == AT_WARP_OPERATION && thread->excusesAbsentLanes && completeWarpOperation(thread, true))
+    if (thread->state == AT_WARP_OPERATION && thread->excused && completeWarpOperation(thread, true))
       return;
   beginFault("deadlock", "every thread that has not exited is waiting");
   for (Thread *first = threads, *next; first < end; first = next) {
