@@ -1,8 +1,9 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by every script: the checkout's paths and the choice of LLVM versions.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 toolchain=$root/.toolchain
+target=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
 default_major=19
 export PATH=$toolchain/rust/bin:$PATH
 
