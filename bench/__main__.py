@@ -1,0 +1,127 @@
+"""Measures the plugin beside stock LLVM in one run, prints the tables and rewrites them in docs/figures.md."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import chart, cost, counts, link_time, report, timing
+from .process import BenchError, progress
+from .toolchain import AMD, NVIDIA, ROOT, Toolchain
+from .workloads import WORKLOADS
+
+DOCS = ROOT / "docs"
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    options: argparse.Namespace
+    toolchain: Toolchain
+    directory: Path
+
+    def publish(self, part: str, tables: str, origin: str) -> None:
+        text = f"{tables}\n\n{origin}, with LLVM {self.toolchain.version()}: `python3 -m bench {part}`."
+        print(text, end="\n\n", flush=True)
+        if not self.options.print_only:
+            report.replace_section(self.options.docs / "figures.md", part, text)
+
+    def publish_cpu_times(self, part: str, tables: str) -> None:
+        self.publish(part, tables, f"CPU times on {report.processor()}")
+
+    def cost(self) -> None:
+        self.publish_cpu_times("cost", cost.scaling(self.toolchain, self.options.kernels, self.directory))
+
+    def stress(self) -> None:
+        self.publish_cpu_times("stress", cost.stress(self.toolchain, self.options.stress_size, self.directory))
+
+    def counts(self) -> None:
+        workloads = [each for each in WORKLOADS if not self.options.workload or each.name in self.options.workload]
+        architectures = [self.options.arch] if self.options.arch else [AMD, NVIDIA]
+        measured = {each: counts.measure(self.toolchain, workloads, each, self.directory) for each in architectures}
+        tables = (counts.render(each, architecture) for architecture, each in measured.items())
+        self.publish("counts", "\n\n".join(tables), "Static counts")
+        if not self.options.print_only:
+            chart.draw(measured, self.toolchain.version(), self.options.docs / "workloads.svg")
+
+    def link(self) -> None:
+        self.publish_cpu_times("link", link_time.measure(self.toolchain, self.options.link_kernels, self.directory))
+
+    def timing(self) -> None:
+        if gpu := self.options.gpu or timing.find_gpu(self.toolchain):
+            self.publish("timing", timing.measure(self.toolchain, gpu, self.directory), f"Timings on one {gpu} GPU")
+        elif "timing" in self.options.parts:
+            raise BenchError("no GPU was found; if there is one, name its architecture with --gpu")
+        else:
+            progress("timing: skipped, as no GPU was found")
+
+
+# The parts that measure memory come first, while this process is still smaller than opt.
+PARTS: dict[str, Callable[[Benchmark], None]] = {
+    "cost": Benchmark.cost,
+    "stress": Benchmark.stress,
+    "counts": Benchmark.counts,
+    "link": Benchmark.link,
+    "timing": Benchmark.timing,
+}
+
+
+def _part(text: str) -> str:
+    if text not in PARTS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(PARTS)}")
+    return text
+
+
+def _size(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def _sizes(text: str) -> list[int]:
+    return [_size(each) for each in text.split(",")]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python3 -m bench", description=__doc__, allow_abbrev=False)
+    add = parser.add_argument
+    add("parts", nargs="*", type=_part, metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    add("--plugin", type=Path, default=Toolchain.plugin, metavar="PATH", help="default: target/release/liboffload.so")
+    add("--llvm", type=Path, default=Toolchain.llvm, metavar="PREFIX", help="default: scripts/setup's LLVM 19")
+    add("--print-only", action="store_true", help="change no file")
+    add("--docs", type=Path, default=DOCS, metavar="DIR", help="where figures.md and the chart are (default: docs)")
+    add("--kernels", type=_sizes, default="80,300,800", metavar="N,...", help="for cost (default: %(default)s)")
+    add("--stress-size", type=_size, default=100_000, metavar="N", help="for stress (default: %(default)s)")
+    add("--link-kernels", type=_size, default=150, metavar="N", help="for link (default: %(default)s)")
+    add("--arch", choices=(AMD, NVIDIA), help="for counts: this GPU alone; implies --print-only")
+    names = [each.name for each in WORKLOADS]
+    add("--workload", choices=names, action="append", metavar="NAME", help="for counts: likewise, these workloads")
+    add("--keep", type=Path, metavar="DIR", help="keep the generated inputs and the images there")
+    add("--gpu", metavar="ARCH", help="for timing (default: the first GPU found)")
+    return parser
+
+
+def main() -> int:
+    parser = _parser()
+    options = parser.parse_intermixed_args()
+    options.print_only |= bool(options.arch or options.workload)
+    if not options.print_only and not (options.docs / "figures.md").is_file():
+        parser.error(f"{options.docs} holds no figures.md")
+    toolchain = Toolchain(llvm=options.llvm.resolve(), plugin=options.plugin.resolve())
+    try:
+        toolchain.check()
+        with tempfile.TemporaryDirectory(prefix="offload-bench-") as directory:
+            benchmark = Benchmark(options, toolchain, (options.keep or Path(directory)).resolve())
+            benchmark.directory.mkdir(parents=True, exist_ok=True)
+            for name, part in PARTS.items():
+                if name in options.parts or not options.parts:
+                    part(benchmark)
+    except (BenchError, OSError) as error:
+        print(f"bench: error: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,113 @@
+"""What our pass and stock's `openmp-opt` cost in `opt`, beyond a run that only reads and verifies."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from . import scale_program, stress_modules
+from .process import BenchError, Limits, Run, fastest, own_peak_mib, progress
+from .report import ABSENT, judged, ratio, table
+from .toolchain import AMD, Toolchain
+
+BASELINE, THEIRS, OURS = "no-op-module", "openmp-opt", "openmp-offload"
+TIME_TARGET, MEMORY_TARGET = 1 / 5, 1 / 4
+GROWTH_TARGET = 1.2
+"""Ten times the input may cost twelve times as much."""
+STRESS_LIMITS = Limits(seconds=60, memory_bytes=8 << 30)
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mib: float
+
+    @classmethod
+    def beyond(cls, baseline: Run, run: Run) -> "Cost":
+        if baseline.peak_mib <= own_peak_mib():
+            raise BenchError("this process has outgrown opt and hides its peak memory; run the part on its own")
+        return cls(max(0, run.seconds - baseline.seconds), max(0, run.peak_mib - baseline.peak_mib))
+
+
+def _write(path: Path, pieces: Iterable[str]) -> Path:
+    with path.open("w") as file:
+        file.writelines(pieces)
+    return path
+
+
+def _opt(toolchain: Toolchain, passes: str, *arguments: str | Path, limits: Limits | None = None) -> Run:
+    plugin = [f"-load-pass-plugin={toolchain.plugin}"] if passes == OURS else []
+    return toolchain.attempt("opt", *plugin, f"-passes={passes}", *arguments, limits=limits)
+
+
+def _scale_costs(toolchain: Toolchain, kernels: int, directory: Path) -> tuple[Run, Cost, Cost]:
+    progress(f"cost: {kernels} kernels")
+    source, module = _write(directory / "scale.c", scale_program.generate(kernels)), directory / "scale.bc"
+    raw = ["-nogpulib", "--offload-device-only", "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
+    toolchain.output("clang", *toolchain.target_flags(AMD), *raw, source, "-o", module)
+    baseline, theirs, ours = (
+        fastest(partial(_opt, toolchain, passes, module, "-disable-output")) for passes in (BASELINE, THEIRS, OURS)
+    )
+    return baseline, Cost.beyond(baseline, theirs), Cost.beyond(baseline, ours)
+
+
+def scaling(toolchain: Toolchain, sizes: Sequence[int], directory: Path) -> str:
+    costs = {kernels: _scale_costs(toolchain, kernels, directory) for kernels in sorted(sizes)}
+    rows = [
+        [
+            f"{kernels:,}",
+            f"{baseline.seconds:.2f} s, {baseline.peak_mib:,.0f} MiB",
+            f"{theirs.seconds:.2f} s",
+            f"{ours.seconds:.3f} s",
+            judged(ours.seconds, theirs.seconds, TIME_TARGET),
+            f"{theirs.mib:,.0f} MiB",
+            f"{ours.mib:,.1f} MiB",
+            judged(ours.mib, theirs.mib, MEMORY_TARGET),
+        ]
+        for kernels, (baseline, theirs, ours) in costs.items()
+    ]
+    if len(costs) > 1:
+        small, large = min(costs), max(costs)
+        (_, theirs_small, ours_small), (_, theirs_large, ours_large) = costs[small], costs[large]
+        most = GROWTH_TARGET * large / small
+        time = [ratio(theirs_large.seconds, theirs_small.seconds), judged(ours_large.seconds, ours_small.seconds, most)]
+        memory = [ratio(theirs_large.mib, theirs_small.mib), judged(ours_large.mib, ours_small.mib, most)]
+        rows.append([f"{large:,} over {small:,}", "", *time, "", *memory, ""])
+    times, memories = ([f"{what}: stock", f"{what}: plugin", "of stock"] for what in ("Extra time", "Extra memory"))
+    return table(["Kernels", "Read and verify", *times, *memories], rows)
+
+
+def _sites(module: Path) -> int:
+    with module.open() as lines:
+        return sum("call " in line and "@__kmpc_alloc_shared(" in line for line in lines)
+
+
+def _stress_cells(toolchain: Toolchain, module: Path) -> Iterator[Sequence[str]]:
+    output = module.with_suffix(".out.ll")
+    baseline = _opt(toolchain, BASELINE, module, "-S", "-o", output).checked()
+    yield [f"{_sites(module):,}"]
+    for passes in (THEIRS, OURS):
+        run = _opt(toolchain, passes, module, "-S", "-o", output, limits=STRESS_LIMITS)
+        # The kernel checks the limit against a coarser clock than the one that it reports.
+        if run.status and run.seconds >= 0.95 * STRESS_LIMITS.seconds:
+            yield [f"stopped after {STRESS_LIMITS.seconds} s", ABSENT]
+        elif run.status and passes == THEIRS:
+            yield ["out of memory" if "out of memory" in run.stderr else "crashes", ABSENT]
+        else:
+            cost = Cost.beyond(baseline, run.checked())
+            yield [f"{cost.seconds:.2f} s, {cost.mib:,.0f} MiB", f"{_sites(output):,}"]
+
+
+def stress(toolchain: Toolchain, size: int, directory: Path) -> str:
+    shapes = {
+        f"Call chain {size:,} deep": stress_modules.call_chain,
+        "The same with a variable in each function": stress_modules.call_chain_with_variables,
+        f"One function of {size:,} blocks": stress_modules.long_function,
+    }
+    rows = []
+    for title, generate in shapes.items():
+        progress(f"stress: {generate.__name__}")
+        module = _write(directory / f"{generate.__name__}.ll", generate(size))
+        rows.append([title, *itertools.chain.from_iterable(_stress_cells(toolchain, module))])
+    return table(["Input", "Sites", "Stock", "Sites left", "Plugin", "Sites left"], rows)
