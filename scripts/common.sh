@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # Sourced by every script: the checkout's paths and the choice of LLVM versions.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 toolchain=$root/.toolchain
 target=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
 default_major=19
