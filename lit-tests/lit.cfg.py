@@ -93,6 +93,8 @@ if has_tools("clang"):
     features.add("clang")
 if has_tools("flang") or has_tools("flang-new"):
     features.add("flang")
+if shutil.which("spirv-val", path=search_path):
+    features.add("spirv-val")
 
 can_link = major == 19 and has_tools("clang", "ld.lld", "clang-linker-wrapper")
 if can_link and (llvm / "lib/libomptarget-amdgpu-gfx90a.bc").exists() and (rocm_libraries / "ockl.bc").exists():

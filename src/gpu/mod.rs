@@ -3,5 +3,6 @@
 pub mod callee;
 pub mod kernel;
 mod library;
+pub mod registration;
 pub mod runtime;
 pub mod target;

@@ -1,5 +1,10 @@
 //! One file per pass: ask the analyses, decide, rewrite, report.
 
+pub mod device_vars;
+pub mod legacy_globals;
+mod module_remark;
+pub mod spirv_metadata;
+
 use crate::{
     gpu::kernel::Kernel,
     llvm::{Module, Value},

@@ -1,5 +1,7 @@
 //! Decisions and refusal reasons, and their wording. Remark names are public: docs/remarks.md lists them.
 
+pub mod module_metadata;
+
 use crate::llvm::RemarkKind;
 
 pub struct Remark {
