@@ -1,0 +1,77 @@
+"""Parallel regions: their clauses, and the combined `parallel for`."""
+
+from dataclasses import dataclass, replace
+
+from fuzz import sharing
+from fuzz.expressions import REGION_QUERIES, condition, value
+from fuzz.features import Feature
+from fuzz.loops import Schedule, loop, schedule
+from fuzz.scope import Scope
+from fuzz.storage import Variable
+from fuzz.tree import Code, pragma
+
+TEAM_SIZES = (1, 2, 7, 31, 32, 32, 33, 48, 64, 64, 70, 96, 200)
+
+
+@dataclass(frozen=True)
+class Team:
+    clauses: list[str]
+    scope: Scope  # what is writable here is the team's to divide
+    copies: tuple[Variable, ...]  # firstprivate; `scope` lists them as read-only
+
+
+def open_team(scope: Scope, keep_shared: list[Variable]) -> Team:
+    clauses, queries = [], list(REGION_QUERIES)
+    level = None if scope.level is None else scope.level + 1
+    if level:
+        queries.append(f"omp_get_level() == {level}")
+    outside = replace(scope.minus(keep_shared), queries=())
+    if scope.wants(Feature.IF_CLAUSES, 0.4):
+        clauses.append(f"if(parallel : {scope.rng.choice(('0', condition(outside), condition(outside)))})")
+    if scope.wants(Feature.NUM_THREADS, 0.7):
+        size = scope.rng.choice(TEAM_SIZES)
+        clauses.append(f"num_threads({size if scope.chance(0.75) else f'{value(outside, 0)} % {size} + 1'})")
+        queries.append(f"omp_get_num_threads() <= {size}")
+
+    copies: list[Variable] = []
+    if scope.wants(Feature.PRIVATE_COPIES, 0.7):
+        small = [v for v in outside.variables if v.named and not v.mapped and v.length <= 8]
+        copies = scope.rng.sample(small, min(len(small), scope.rng.randint(1, 2)))
+    if copies:
+        clauses.append(f"firstprivate({', '.join(copy.text for copy in copies)})")
+
+    inside = replace(
+        scope.minus(copies).plus(*(copy.frozen() for copy in copies)),
+        queries=tuple(queries),
+        level=level,
+        in_region=True,
+        directly_in_teams=False,
+        may_open_regions=scope.has(Feature.NESTED_REGIONS) and not scope.in_region,
+    )
+    return Team(clauses, inside, tuple(copies))
+
+
+def light_body(scope: Scope) -> Code:
+    return scope.block(2) if scope.chance(0.8 if scope.may_open_regions else 0.5) else []
+
+
+def shared_loop(others: Scope, division: sharing.Division, plan: Schedule, *directive: str) -> Code:
+    """A loop whose iterations the threads of a team share."""
+    nest = loop(others, division.number, division.trips, plain=division.needs_plain_loop)
+    if plan.chunk:
+        owner = f"{division.number} / {plan.chunk} % omp_get_num_threads() == omp_get_thread_num()"
+        others = replace(others, queries=(*others.queries, owner))
+    head = pragma(*directive, *division.clauses, plan.clause, nest.clause)
+    return [head, *nest.header, *sharing.iteration(others, division, light_body), "}"]
+
+
+def parallel_for(scope: Scope, directive: str = "parallel for", *clauses: str) -> Code:
+    division = sharing.divide(scope, sharing.choose_trips(scope))
+    team = open_team(scope, division.taken)
+    others = team.scope.minus(division.taken).read_only()
+    # An enclosing loop's reduction continues into this one, as in `teams distribute` around `parallel for`.
+    for accumulator in scope.accumulators:
+        if accumulator.clause and scope.chance(0.8):
+            division.accumulators.append(accumulator)
+            division.clauses.append(accumulator.clause)
+    return shared_loop(others, division, schedule(scope), directive, *clauses, *team.clauses)
