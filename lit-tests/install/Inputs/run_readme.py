@@ -14,7 +14,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # These fetch, build or test the plugin, so they are what has led up to this test.
-ALREADY_RUNNING = re.compile(r"git clone |cd offload-plugin\b|cargo |scripts/(setup|build|test|lint)\b|(bash )?\.ci/run")
+ALREADY_RUNNING = re.compile(
+    r"git clone |cd offload-plugin\b|cargo |scripts/(setup|build|test|lint)\b|(bash )?\.ci/run"
+)
 
 
 @dataclass
