@@ -90,9 +90,9 @@ def _combined(scope: Scope, maps: str) -> Code:
     """`target teams distribute parallel for`, which clang itself makes SPMD."""
     teams = f"num_teams({scope.rng.randint(1, 3)})" * scope.chance(0.6)
     plan = schedule(scope, "dist_schedule")
-    # LLVM 19 serializes every region that follows a serialized one, so that in a team's next chunk each thread
+    # LLVM 19 serializes every region that follows a nested one, so that in a team's next chunk each thread
     # would run all iterations. It also gets `lastprivate` wrong here.
-    unsafe = {Feature.NESTED_REGIONS, Feature.IF_CLAUSES, Feature.LASTPRIVATE}
+    unsafe = {Feature.NESTED_REGIONS, Feature.LASTPRIVATE}
     if not scope.has(Feature.TEAMS_REDUCTIONS):
         unsafe.add(Feature.REDUCTIONS)
     scope = replace(scope, features=scope.features - unsafe)
