@@ -3,6 +3,7 @@
 //! Imports run one way: `lib -> pipeline -> passes -> {analysis, plan, rewrite} -> gpu -> llvm`.
 #![deny(unsafe_code)]
 
+mod analysis;
 mod gpu;
 #[allow(unsafe_code)]
 mod llvm;
@@ -11,6 +12,7 @@ mod passes;
 mod pipeline;
 mod plan;
 mod remark;
+mod rewrite;
 
 use std::{panic, process};
 
@@ -23,9 +25,9 @@ impl llvm::Passes for Plugin {
         pipeline::knows(name)
     }
 
-    fn run(name: &str, linking: bool, module: llvm::Module) -> bool {
+    fn run(name: &str, phase: llvm::Phase, module: llvm::Module) -> bool {
         // After a panic the module may be half edited, so the host must not go on to compile it.
-        let run = panic::AssertUnwindSafe(|| pipeline::run(name, linking, module));
+        let run = panic::AssertUnwindSafe(|| pipeline::run(name, phase, module));
         panic::catch_unwind(run).unwrap_or_else(|_| process::exit(1)).unwrap_or_else(|error| {
             module.emit_error(&format!("offload-plugin: {error}"));
             false

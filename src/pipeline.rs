@@ -1,9 +1,11 @@
 //! The pass names and their order.
 
 use crate::{
-    llvm::Module,
+    llvm::{Module, Phase},
     options::Options,
-    passes::{self, Job},
+    passes::{
+        Job, device_vars, kernel_metadata, legacy_globals, lower_runtime, placement, print_threads, spirv_metadata,
+    },
 };
 
 /// The pass that runs everything, which also joins the default pipelines.
@@ -13,7 +15,26 @@ const OPTIONS_VARIABLE: &str = "OFFLOAD_PLUGIN_OPTIONS";
 
 type Step = fn(&mut Job) -> Result<(), String>;
 
-const PASSES: &[(&str, &[Step])] = &[(EVERYTHING, &[])];
+/// Mode and placement are one decision, so they are one step. Launch bounds need the final mode and must still see the
+/// regions; lowering removes the regions and uses the bounds.
+const PASSES: &[(&str, &[Step])] = &[
+    (
+        EVERYTHING,
+        &[
+            legacy_globals::run,
+            spirv_metadata::run,
+            placement::convert_and_place,
+            kernel_metadata::run,
+            lower_runtime::run,
+        ],
+    ),
+    ("offload-globalization", &[placement::place]),
+    ("offload-spmd", &[placement::convert]),
+    ("offload-kernel-metadata", &[legacy_globals::run, spirv_metadata::run, kernel_metadata::run]),
+    ("offload-lower-runtime", &[lower_runtime::run]),
+    ("offload-device-vars", &[device_vars::run]),
+    ("print<offload-threads>", &[print_threads::run]),
+];
 
 /// The steps of `name` or `name<options>`, and the options.
 fn find(text: &str) -> Option<(&'static [Step], &str)> {
@@ -28,7 +49,7 @@ pub fn knows(text: &str) -> bool {
 }
 
 /// Returns whether the module changed.
-pub fn run(text: &str, linking: bool, module: Module) -> Result<bool, String> {
+pub fn run(text: &str, phase: Phase, module: Module) -> Result<bool, String> {
     let (steps, inline_options) = find(text).expect("the host only runs passes that we know");
     let mut options = Options::default();
     let from_environment = std::env::var_os(OPTIONS_VARIABLE).unwrap_or_default();
@@ -37,7 +58,7 @@ pub fn run(text: &str, linking: bool, module: Module) -> Result<bool, String> {
     if options.help {
         eprint!("{}", Options::help_text());
     }
-    let mut job = passes::Job::new(module, options, linking);
+    let mut job = Job::new(module, options, phase);
     steps.iter().try_for_each(|step| step(&mut job))?;
     Ok(job.changed)
 }

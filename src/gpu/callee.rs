@@ -40,6 +40,8 @@ impl Traits {
     pub const ASKS_TEAM: Self = Self(1 << 11);
     /// Runs code that we cannot see, which may touch any memory that has escaped.
     pub const OPAQUE: Self = Self(1 << 12);
+    /// Calls the runtime's allocator.
+    pub const ALLOCATES: Self = Self(1 << 13);
 
     pub const fn all(mut list: &[Traits]) -> Self {
         let mut bits = 0;

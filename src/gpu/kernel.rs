@@ -201,14 +201,19 @@ impl Kernel {
     }
 
     /// Whether the code outside parallel regions is meant for one thread. flang marks such kernels generic-SPMD
-    /// without guarding anything; only clang's kernels have the `kernel` attribute.
+    /// without guarding anything.
     pub fn has_sequential_code(&self) -> bool {
-        let has = |attribute| self.function.string_attribute(attribute).is_some();
+        let is_ours = self.function.string_attribute(CONVERTED_ATTRIBUTE).is_some();
         match self.mode {
             Mode::Generic => true,
-            Mode::GenericSpmd => self.init.is_some() && !has("kernel") && !has(CONVERTED_ATTRIBUTE),
+            Mode::GenericSpmd => self.init.is_some() && !self.is_from_clang() && !is_ours,
             Mode::Spmd | Mode::Bare => false,
         }
+    }
+
+    /// flang does not set the `kernel` attribute.
+    pub fn is_from_clang(&self) -> bool {
+        self.function.string_attribute("kernel").is_some()
     }
 
     /// The largest block that the host will launch, if the environment limits it.

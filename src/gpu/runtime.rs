@@ -37,6 +37,7 @@ pub enum Runtime {
     StaticInit {
         signed: bool,
     },
+    ForEnd,
     DistributeEnd,
     /// Has an empty body.
     Nothing,
@@ -172,7 +173,7 @@ static TABLE: &[Row] = {
     &[
         row(Init, "i:pp i:pn*", Ignored, &[], "__kmpc_target_init"),
         row(Deinit, "v:*", Ignored, &[], "__kmpc_target_deinit"),
-        row(Alloc, "p:l p:i", Ignored, &[], "__kmpc_alloc_shared"),
+        row(Alloc, "p:l p:i", Ignored, &[T::ALLOCATES], "__kmpc_alloc_shared"),
         row(Free, "v:p v:pn", Ignored, &[], "__kmpc_free_shared"),
         row(Parallel, "v:piiiipppn v:piiiipppni", Ignored, &[T::LAUNCH], "__kmpc_parallel_51 __kmpc_parallel_60"),
         row(SharedVariables, "v:p", Written, &[], "__kmpc_get_shared_variables"),
@@ -181,7 +182,8 @@ static TABLE: &[Row] = {
         row(StaticInit { signed: true }, "v:piippppll", Written, &[], "__kmpc_for_static_init_8 __kmpc_distribute_static_init_8"),
         row(StaticInit { signed: false }, "v:piippppll", Written, &[], "__kmpc_for_static_init_8u __kmpc_distribute_static_init_8u"),
         row(DistributeEnd, "v:pi", Ignored, &[], "__kmpc_distribute_static_fini"),
-        row(Nothing, "v:pi*", Ignored, &[], "__kmpc_for_static_fini __kmpc_end_master __kmpc_end_masked __kmpc_end_single \
+        row(ForEnd, "v:pi", Ignored, &[], "__kmpc_for_static_fini"),
+        row(Nothing, "v:pi*", Ignored, &[], "__kmpc_end_master __kmpc_end_masked __kmpc_end_single \
             __kmpc_push_num_teams __kmpc_push_proc_bind __kmpc_ordered __kmpc_end_ordered __kmpc_taskgroup __kmpc_end_taskgroup"),
         query(ThreadNumber, "i: i:p", &[], "omp_get_thread_num __kmpc_global_thread_num"),
         query(TeamSize, "i:", &[], "omp_get_num_threads"),
@@ -212,7 +214,8 @@ static TABLE: &[Row] = {
             omp_get_num_devices omp_get_device_num omp_get_num_procs omp_get_dynamic omp_set_dynamic omp_get_nested \
             omp_set_nested omp_get_cancellation omp_get_proc_bind omp_get_num_places omp_get_place_num omp_get_wtick \
             omp_in_final omp_get_max_task_priority __kmpc_omp_taskwait __kmpc_omp_taskyield __kmpc_omp_wait_deps \
-            __kmpc_cancellationpoint __kmpc_get_dynamic_shared llvm_omp_get_dynamic_shared \
+            __kmpc_cancellationpoint"),
+        row(Stateless, "p:", Ignored, &[T::ASKS_TEAM], "__kmpc_get_dynamic_shared llvm_omp_get_dynamic_shared \
             llvm_omp_target_dynamic_shared_alloc"),
         row(Stateless, "?:*", Ignored, &[T::ONCE], "omp_get_wtime"),
         row(Stateless, "v:p*", Ignored, &[T::ONCE, T::ORDERS], "__kmpc_flush __kmpc_critical __kmpc_end_critical"),
@@ -285,3 +288,16 @@ pub fn calls(module: crate::llvm::Module, name: &str) -> Vec<Value> {
 pub fn kind_of(instruction: Value) -> Option<Runtime> {
     lookup(instruction.direct_callee()?).map(|row| row.kind)
 }
+
+/// The attribute of the harmless call by which we keep `openmp-opt` from converting a kernel.
+pub const GENERIC_MARKER: &str = "offload-keep-generic";
+
+pub fn is_generic_marker(instruction: Value) -> bool {
+    instruction.is_call() && instruction.string_attribute(GENERIC_MARKER).is_some()
+}
+
+/// Starts the names of the variables that hide an allocation's size from `openmp-opt`.
+pub const OPAQUE_SIZE_PREFIX: &str = "__offload_opaque_size_";
+
+/// Starts the names of the shared variables that do the runtime's work in our code.
+pub const SCRATCH_PREFIX: &str = "__offload_scratch_";

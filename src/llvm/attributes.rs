@@ -62,6 +62,10 @@ impl Value {
         self.enum_attribute(slot, "align").map(|attribute| unsafe { LLVMGetEnumAttributeValue(attribute) })
     }
 
+    pub fn set_promised_alignment(self, slot: Slot, bytes: u64) {
+        self.attach(slot, unsafe { LLVMCreateEnumAttribute(self.context(), kind("align"), bytes) });
+    }
+
     /// The type that a `byval` parameter copies.
     pub fn copied_type(self, parameter: usize) -> Option<Type> {
         let attribute = self.enum_attribute(Slot::Parameter(parameter), "byval")?;

@@ -64,6 +64,10 @@ impl Value {
         unsafe { LLVMIsGlobalConstant(self.variable()) != 0 }
     }
 
+    pub fn make_read_only(self) {
+        unsafe { LLVMSetGlobalConstant(self.variable(), 1) }
+    }
+
     pub fn is_externally_initialized(self) -> bool {
         unsafe { LLVMIsExternallyInitialized(self.variable()) != 0 }
     }

@@ -36,17 +36,29 @@ pub fn host_major() -> u32 {
     major
 }
 
+/// How a pass came to run. The numbers are the shim's.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(C)]
+pub enum Phase {
+    /// Named in `-passes`.
+    Named = 0,
+    /// At the start of a default pipeline.
+    Compile = 1,
+    /// At the start of a full link-time pipeline, when no more code will join the module.
+    Link = 2,
+}
+
 /// The module passes that a plugin offers.
 pub trait Passes: 'static {
     /// The pass that joins the default pipelines, at their start and at the start of a full link-time pipeline.
     const DEFAULT: &'static str;
     fn knows(name: &str) -> bool;
     /// Returns whether the module may have changed. Must not unwind.
-    fn run(name: &str, linking: bool, module: Module) -> bool;
+    fn run(name: &str, phase: Phase, module: Module) -> bool;
 }
 
-extern "C" fn run<P: Passes>(name: *const c_char, length: usize, linking: bool, module: LLVMModuleRef) -> bool {
-    P::run(&unsafe { borrow_text(name, length) }, linking, Module(module))
+extern "C" fn run<P: Passes>(name: *const c_char, length: usize, phase: Phase, module: LLVMModuleRef) -> bool {
+    P::run(&unsafe { borrow_text(name, length) }, phase, Module(module))
 }
 
 /// # Safety
@@ -56,7 +68,7 @@ pub unsafe extern "C" fn register<P: Passes>(builder: *mut c_void) {
     #[repr(C)]
     struct Table {
         knows: extern "C" fn(*const c_char, usize) -> bool,
-        run: extern "C" fn(*const c_char, usize, bool, LLVMModuleRef) -> bool,
+        run: extern "C" fn(*const c_char, usize, Phase, LLVMModuleRef) -> bool,
     }
     extern "C" fn knows<P: Passes>(name: *const c_char, length: usize) -> bool {
         P::knows(&unsafe { borrow_text(name, length) })
@@ -76,8 +88,8 @@ pub unsafe extern "C" fn register<P: Passes>(builder: *mut c_void) {
 
     struct Named {
         name: String,
-        linking: bool,
-        run: extern "C" fn(*const c_char, usize, bool, LLVMModuleRef) -> bool,
+        phase: Phase,
+        run: extern "C" fn(*const c_char, usize, Phase, LLVMModuleRef) -> bool,
     }
     impl LlvmModulePass for Named {
         fn run_pass(
@@ -86,20 +98,20 @@ pub unsafe extern "C" fn register<P: Passes>(builder: *mut c_void) {
             _: &ModuleAnalysisManager,
         ) -> PreservedAnalyses {
             let changed =
-                (self.run)(self.name.as_ptr().cast(), self.name.len(), self.linking, module.as_mut_ptr().cast());
+                (self.run)(self.name.as_ptr().cast(), self.name.len(), self.phase, module.as_mut_ptr().cast());
             if changed { PreservedAnalyses::None } else { PreservedAnalyses::All }
         }
     }
 
-    let pass = |name: &str, linking| Named { name: name.to_owned(), linking, run: run::<P> };
+    let pass = |name: &str, phase| Named { name: name.to_owned(), phase, run: run::<P> };
     let mut builder = unsafe { PassBuilder::from_raw(builder) };
     builder.add_module_pipeline_parsing_callback(move |name, manager| {
         if !P::knows(name) {
             return PipelineParsing::NotParsed;
         }
-        manager.add_pass(pass(name, false));
+        manager.add_pass(pass(name, Phase::Named));
         PipelineParsing::Parsed
     });
-    builder.add_pipeline_start_ep_callback(move |manager, _| manager.add_pass(pass(P::DEFAULT, false)));
-    builder.add_full_lto_early_ep_callback(move |manager, _| manager.add_pass(pass(P::DEFAULT, true)));
+    builder.add_pipeline_start_ep_callback(move |manager, _| manager.add_pass(pass(P::DEFAULT, Phase::Compile)));
+    builder.add_full_lto_early_ep_callback(move |manager, _| manager.add_pass(pass(P::DEFAULT, Phase::Link)));
 }

@@ -195,6 +195,12 @@ impl Value {
         Value(unsafe { shim::offload_extend_call(self.0, callee.0, extra.as_ptr().cast(), extra.len() as u32) })
     }
 
+    /// Takes back a call's `tail` mark, which promises that it touches no alloca of its caller. With `forever`,
+    /// later passes cannot make that promise either.
+    pub fn clear_tail_call(self, forever: bool) {
+        unsafe { shim::offload_clear_tail_call(self.call(), forever) }
+    }
+
     /// Erases this unused instruction. An `invoke` leaves a branch to its normal destination.
     pub fn erase(self) {
         assert!(!self.is_used());

@@ -27,7 +27,7 @@ use std::{
 pub use attributes::Slot;
 pub use builder::Builder;
 pub use function::Block;
-pub use host::{Passes, PluginInfo, host_major, register};
+pub use host::{Passes, Phase, PluginInfo, host_major, register};
 pub use inkwell::llvm_sys::{LLVMIntPredicate as Predicate, LLVMLinkage as Linkage, LLVMOpcode as Opcode};
 pub use instruction::Location;
 pub use linkage::Binding;

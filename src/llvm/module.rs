@@ -97,6 +97,20 @@ impl Module {
         Type(unsafe { LLVMPointerTypeInContext(self.context(), address_space) })
     }
 
+    /// The struct type of that name and these fields, created if need be.
+    pub fn named_struct(self, name: &str, fields: &[Type]) -> Type {
+        let name = c_string(name);
+        unsafe {
+            let existing = LLVMGetTypeByName2(self.context(), name.as_ptr());
+            if !existing.is_null() && Type(existing).elements(0) == fields {
+                return Type(existing);
+            }
+            let created = LLVMStructCreateNamed(self.context(), name.as_ptr());
+            LLVMStructSetBody(created, fields.as_ptr().cast_mut().cast(), fields.len() as u32, 0);
+            Type(created)
+        }
+    }
+
     /// The bytes that an access of this type touches; `None` for tokens, scalable vectors and the like.
     pub fn store_size(self, ty: Type) -> Option<u64> {
         ty.has_fixed_size().then(|| unsafe { LLVMStoreSizeOfType(self.layout(), ty.0) })

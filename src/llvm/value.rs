@@ -4,7 +4,7 @@ use std::{borrow::Cow, iter::successors};
 
 use inkwell::llvm_sys::{core::*, prelude::LLVMValueRef};
 
-use super::{Opcode, Type, borrow_text, shim, take_message};
+use super::{Opcode, Type, borrow_text, shim};
 
 /// Any LLVM value: an instruction, an argument, a constant, a global or a function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -49,11 +49,6 @@ impl Value {
         unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
     }
 
-    /// The value as IR text. Slow: LLVM numbers the whole function to print one instruction.
-    pub fn text(self) -> String {
-        unsafe { take_message(LLVMPrintValueToString(self.0)) }
-    }
-
     /// The opcode of an instruction or of a constant expression.
     pub fn opcode(self) -> Option<Opcode> {
         unsafe {
@@ -63,6 +58,11 @@ impl Value {
                 (!LLVMIsAConstantExpr(self.0).is_null()).then(|| LLVMGetConstOpcode(self.0))
             }
         }
+    }
+
+    /// As IR text spells it.
+    pub fn opcode_name(self) -> String {
+        self.opcode().map(|opcode| format!("{opcode:?}").trim_start_matches("LLVM").to_lowercase()).unwrap_or_default()
     }
 
     pub fn is(self, opcode: Opcode) -> bool {

@@ -28,7 +28,7 @@ pub fn run(job: &mut Job) -> Result<(), String> {
         let is_shared = variable.ty().address_space() == Some(SHARED_ADDRESS_SPACE);
         if is_shared && SHARED.contains(&original) {
             // A renamed copy has no namesake to merge with, and a whole program no other file.
-            let stays_local = variable.is_local() && (job.linking || original != name);
+            let stays_local = variable.is_local() && (job.phase == crate::llvm::Phase::Link || original != name);
             mend_shared(job, variable, if stays_local { variable.linkage() } else { Linkage::LLVMWeakAnyLinkage });
         } else if !is_shared && BUFFERS.contains(&original) {
             make_private(job, variable);

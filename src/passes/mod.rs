@@ -1,13 +1,21 @@
 //! One file per pass: ask the analyses, decide, rewrite, report.
 
 pub mod device_vars;
+pub mod kernel_metadata;
 pub mod legacy_globals;
+pub mod lower_runtime;
 mod module_remark;
+pub mod placement;
+pub mod print_threads;
 pub mod spirv_metadata;
+mod spmd;
+
+use std::rc::Rc;
 
 use crate::{
+    analysis::{Facts, program::TooComplex},
     gpu::kernel::Kernel,
-    llvm::{Module, Value},
+    llvm::{Module, Phase, Value},
     options::Options,
     remark::Remark,
 };
@@ -16,16 +24,26 @@ use crate::{
 pub struct Job {
     pub module: Module,
     pub options: Options,
-    /// Whether the module is the whole device program, so that no other code will join it.
-    pub linking: bool,
+    pub phase: Phase,
     pub changed: bool,
+    /// The analysis of the module as it is now, once a step has asked for it.
+    facts: Option<Result<Rc<Facts>, TooComplex>>,
     /// Whether anyone listens to remarks.
     remarks: bool,
 }
 
 impl Job {
-    pub fn new(module: Module, options: Options, linking: bool) -> Self {
-        Self { module, options, linking, changed: false, remarks: module.remarks_enabled() }
+    pub fn new(module: Module, options: Options, phase: Phase) -> Self {
+        Self { module, options, phase, changed: false, facts: None, remarks: module.remarks_enabled() }
+    }
+
+    fn facts(&mut self) -> Result<Rc<Facts>, TooComplex> {
+        self.facts.get_or_insert_with(|| Facts::analyse(self.module).map(Rc::new)).clone()
+    }
+
+    /// Must follow every edit of instructions or functions.
+    fn edited(&mut self) {
+        (self.changed, self.facts) = (true, None);
     }
 
     /// Emits a remark at an instruction or at a function with a body.

@@ -184,6 +184,13 @@ void offload_erase_instruction(LLVMValueRef Instr) {
   I->eraseFromParent();
 }
 
+// Takes back a `tail` mark, and with Forever keeps later passes from adding one.
+void offload_clear_tail_call(LLVMValueRef Call, bool Forever) {
+  auto *C = dyn_cast<CallInst>(unwrap(Call));
+  if (C && !C->isMustTailCall() && (Forever || C->isTailCall()))
+    C->setTailCallKind(Forever ? CallInst::TCK_NoTail : CallInst::TCK_None);
+}
+
 void offload_drop_body(LLVMValueRef F) { unwrap<Function>(F)->dropAllReferences(); }
 
 void offload_drop_dead_constant_users(LLVMValueRef Global) { unwrap<Constant>(Global)->removeDeadConstantUsers(); }

@@ -7,20 +7,22 @@ using namespace llvm;
 
 namespace {
 
+enum Phase { Named, Compile, Link };
+
 struct Passes {
   bool (*Knows)(const char *Name, size_t Length);
-  bool (*Run)(const char *Name, size_t Length, bool Linking, LLVMModuleRef Module);
+  bool (*Run)(const char *Name, size_t Length, Phase When, LLVMModuleRef Module);
 };
 
 struct OffloadPass : PassInfoMixin<OffloadPass> {
   Passes Table;
   std::string Name;
-  bool Linking;
+  Phase When;
 
-  OffloadPass(Passes Table, StringRef Name, bool Linking) : Table(Table), Name(Name), Linking(Linking) {}
+  OffloadPass(Passes Table, StringRef Name, Phase When) : Table(Table), Name(Name), When(When) {}
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    return Table.Run(Name.data(), Name.size(), Linking, wrap(&M)) ? PreservedAnalyses::none()
+    return Table.Run(Name.data(), Name.size(), When, wrap(&M)) ? PreservedAnalyses::none()
                                                                   : PreservedAnalyses::all();
   }
   void printPipeline(raw_ostream &Out, function_ref<StringRef(StringRef)>) { Out << Name; }
@@ -36,14 +38,14 @@ extern "C" void offload_register(PassBuilder *Builder, Passes Table, const char 
       [=](StringRef Name, ModulePassManager &Manager, ArrayRef<PassBuilder::PipelineElement> Inner) {
         if (!Inner.empty() || !Table.Knows(Name.data(), Name.size()))
           return false;
-        Manager.addPass(OffloadPass(Table, Name, false));
+        Manager.addPass(OffloadPass(Table, Name, Named));
         return true;
       });
-  auto Join = [=](bool Linking) {
+  auto Join = [=](Phase When) {
     return [=](ModulePassManager &Manager, OptimizationLevel) {
-      Manager.addPass(OffloadPass(Table, Everything, Linking));
+      Manager.addPass(OffloadPass(Table, Everything, When));
     };
   };
-  Builder->registerPipelineStartEPCallback(Join(false));
-  Builder->registerFullLinkTimeOptimizationEarlyEPCallback(Join(true));
+  Builder->registerPipelineStartEPCallback(Join(Compile));
+  Builder->registerFullLinkTimeOptimizationEarlyEPCallback(Join(Link));
 }

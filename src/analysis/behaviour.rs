@@ -1,0 +1,170 @@
+//! How an instance, with all that it calls, uses OpenMP: its regions, and what stands in the way of SPMD mode.
+//!
+//! "Own" code runs at the instance's level; "region" code runs inside a region that own code opens. Each obstacle is
+//! recorded as one instruction that causes it, for remarks.
+
+use super::{
+    access,
+    program::{Edge, EdgeKind, InstanceId, Program},
+    slots::Slots,
+};
+use crate::{
+    gpu::{
+        callee::{Traits, assumes},
+        runtime::{Runtime, parallel},
+    },
+    llvm::Value,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub struct Behaviour {
+    pub own: Traits,
+    pub regions: Traits,
+    /// How often own code may open a region: 0, 1, or 2 for more.
+    pub launches: u8,
+    /// The most threads that a region of own code asks for; `u32::MAX` if one takes all it can get.
+    pub widest: u32,
+    /// The region with the largest constant `num_threads`.
+    pub largest_clause: Option<(u32, Value)>,
+    /// How deep regions nest, at most `i8::MAX`.
+    pub depth: u8,
+    /// In own code, and not vouched for by `ompx_spmd_amenable`: a call that may do anything.
+    pub unknown: Option<Value>,
+    /// Likewise: something that tells hardware threads apart.
+    pub per_thread: Option<Value>,
+    /// Likewise: something that gives a thread private control state.
+    pub thread_state: Option<Value>,
+    /// An indirect call in own code that leads to a region or a barrier.
+    pub indirect: Option<Value>,
+    /// `unknown` or `thread_state` of region code.
+    pub serializer: Option<Value>,
+    /// A region of own code that opens another.
+    pub nested: Option<Value>,
+    /// A region of own code that may get only some threads, and synchronizes them or asks whether it is active.
+    pub partial: Option<Value>,
+}
+
+/// What makes code depend on being run by all threads of an SPMD kernel, so that no guard may surround it.
+pub const COLLECTIVE: Traits = Traits::all(&[
+    Traits::LAUNCH,
+    Traits::BARRIER,
+    Traits::TEAMS_REDUCE,
+    Traits::UNKNOWN,
+    Traits::PER_THREAD,
+    Traits::THREAD_STATE,
+]);
+
+const AMENABLE: &str = "ompx_spmd_amenable";
+
+/// The `num_threads` clause of a region, if it is a constant. No clause is -1.
+pub fn constant_team_size(launch: Value) -> Option<i64> {
+    Slots::default().resolve(launch.operand(parallel::NUM_THREADS)).as_int()
+}
+
+/// Whether the region's `if` clause is absent or always true.
+pub fn is_unconditional(launch: Value) -> bool {
+    launch.operand(parallel::CONDITION).as_int().is_some_and(|condition| condition != 0)
+}
+
+fn local(program: &Program, instance: InstanceId) -> Behaviour {
+    let mut behaviour = Behaviour::default();
+    for instruction in program.instances[instance].function.instructions() {
+        let traits = access::traits(program, instance, instruction);
+        behaviour.own |= traits;
+        if traits.has(COLLECTIVE) && !assumes(instruction, AMENABLE) {
+            let cause = |flag| traits.has(flag).then_some(instruction);
+            behaviour.unknown = behaviour.unknown.or(cause(Traits::UNKNOWN));
+            behaviour.per_thread = behaviour.per_thread.or(cause(Traits::PER_THREAD));
+            behaviour.thread_state = behaviour.thread_state.or(cause(Traits::THREAD_STATE));
+        }
+        if traits.has(Traits::LAUNCH) {
+            let clause =
+                constant_team_size(instruction).and_then(|size| u32::try_from(size).ok()).filter(|&size| size > 0);
+            let is_serial = instruction.operand(parallel::CONDITION).is_null();
+            behaviour.widest = behaviour.widest.max(if is_serial { 1 } else { clause.unwrap_or(u32::MAX) });
+            behaviour.largest_clause = larger(behaviour.largest_clause, clause.map(|size| (size, instruction)));
+            behaviour.launches = (behaviour.launches + times(program, instruction)).min(2);
+            behaviour.depth = 1;
+        }
+    }
+    behaviour
+}
+
+fn larger(a: Option<(u32, Value)>, b: Option<(u32, Value)>) -> Option<(u32, Value)> {
+    if b.map(|b| b.0) > a.map(|a| a.0) { b } else { a }
+}
+
+fn times(program: &Program, call: Value) -> u8 {
+    let cfg = program.cfg(call.function());
+    1 + u8::from(cfg.repeats(cfg.block_of(call)))
+}
+
+impl Behaviour {
+    fn add_region(&mut self, edge: &Edge, region: Behaviour) {
+        let traits = region.own | region.regions;
+        self.regions |= traits;
+        self.depth = self.depth.max((region.depth + 1).min(i8::MAX as u8));
+        self.serializer = self.serializer.or(region.unknown).or(region.thread_state).or(region.serializer);
+        self.nested = self.nested.or(region.own.has(Traits::LAUNCH).then_some(edge.call));
+        let is_sized = constant_team_size(edge.call) != Some(-1);
+        let synchronizes =
+            traits.has(Traits::BARRIER | Traits::ASKS_ACTIVE) || (is_sized && traits.has(Traits::REDUCE));
+        self.partial =
+            self.partial.or((synchronizes && (is_sized || !is_unconditional(edge.call))).then_some(edge.call));
+    }
+
+    fn add_call(&mut self, program: &Program, edge: &Edge, mut callee: Behaviour) {
+        // What a reduction's callbacks do with lanes and barriers is the reduction's own business.
+        if matches!(program.callees.runtime(edge.call), Some(Runtime::ParallelReduce | Runtime::TeamsReduce)) {
+            (callee.own, callee.per_thread) = (callee.own.without(Traits::PER_THREAD | Traits::BARRIER), None);
+        }
+        if callee.own.has(COLLECTIVE) && assumes(edge.call, AMENABLE) {
+            (callee.unknown, callee.per_thread, callee.thread_state) = (None, None, None);
+        }
+        if callee.launches > 0 {
+            let times = if edge.kind == EdgeKind::Callback { 2 } else { times(program, edge.call) };
+            self.launches = (self.launches + callee.launches * times).min(2);
+        }
+        self.own |= callee.own;
+        self.regions |= callee.regions;
+        self.widest = self.widest.max(callee.widest);
+        self.largest_clause = larger(self.largest_clause, callee.largest_clause);
+        self.depth = self.depth.max(callee.depth);
+        let is_indirect = edge.operand.is_none() && callee.own.has(COLLECTIVE);
+        self.indirect = self.indirect.or(is_indirect.then_some(edge.call)).or(callee.indirect);
+        self.unknown = self.unknown.or(callee.unknown);
+        self.per_thread = self.per_thread.or(callee.per_thread);
+        self.thread_state = self.thread_state.or(callee.thread_state);
+        self.serializer = self.serializer.or(callee.serializer);
+        self.nested = self.nested.or(callee.nested);
+        self.partial = self.partial.or(callee.partial);
+    }
+
+    fn add_edges(&mut self, program: &Program, instance: InstanceId, all: &[Behaviour]) {
+        for edge in program.outgoing(instance) {
+            match edge.kind {
+                EdgeKind::Region => self.add_region(edge, all[edge.callee]),
+                EdgeKind::Call | EdgeKind::Callback => self.add_call(program, edge, all[edge.callee]),
+                EdgeKind::Wrapper => {}
+            }
+        }
+    }
+}
+
+pub fn summarize(program: &Program) -> Vec<Behaviour> {
+    let mut all: Vec<Behaviour> = (0..program.instances.len()).map(|instance| local(program, instance)).collect();
+    for members in &program.components.members {
+        // Every field only grows, so a cycle settles; there a region that is opened at all counts as opened often.
+        let mut pending = members.clone();
+        while let Some(instance) = pending.pop() {
+            let mut behaviour = all[instance];
+            behaviour.add_edges(program, instance, &all);
+            if std::mem::replace(&mut all[instance], behaviour) != behaviour {
+                let callers = program.incoming(instance).map(|edge| edge.caller);
+                pending
+                    .extend(callers.filter(|&caller| program.components.of[caller] == program.components.of[instance]));
+            }
+        }
+    }
+    all
+}

@@ -1,0 +1,60 @@
+//! Which objects other threads may see.
+//!
+//! An address gets to another thread through memory that is not ours to see, through a global variable, through the
+//! captures of a region that other threads run, or inside an object that got there. When unsure, it does.
+
+use super::program::{EdgeKind, ObjectId, ObjectKind, Program};
+use crate::{gpu::runtime::parallel, llvm::Value};
+
+pub struct Escape {
+    /// Why any thread may use the object for as long as it exists: the instruction or global that it leaks through.
+    pub loose: Vec<Option<Value>>,
+    /// A region whose threads use the object until the region ends.
+    pub captured: Vec<Option<Value>>,
+    /// The objects that may hold a pointer to each object, slots aside.
+    pub holders: Vec<Vec<ObjectId>>,
+}
+
+/// Gives each object the cause of the first start that reaches it.
+fn spread(program: &Program, starts: impl Iterator<Item = (ObjectId, Value)>) -> Vec<Option<Value>> {
+    let mut causes = vec![None; program.objects.len()];
+    let mut pending: std::collections::VecDeque<(ObjectId, Value)> = starts.collect();
+    while let Some((object, cause)) = pending.pop_front() {
+        if causes[object].is_none() {
+            causes[object] = Some(cause);
+            pending.extend(program.objects[object].contents.iter().map(|&inner| (inner, cause)));
+        }
+    }
+    causes
+}
+
+impl Escape {
+    pub fn new(program: &Program) -> Self {
+        let leaks = program.objects.iter().enumerate().filter_map(|(id, object)| {
+            Some((id, object.escape.or(object.value.filter(|_| object.kind == ObjectKind::Global))?))
+        });
+        let regions = program.edges.iter().filter(|edge| {
+            matches!(edge.kind, EdgeKind::Region | EdgeKind::Wrapper)
+                && program.context_of(edge.caller, edge.call.block()).shares_captures()
+        });
+        // The runtime copies the array itself.
+        let captures = regions.flat_map(|edge| {
+            let arrays = program.pointees(edge.caller, edge.call.operand(parallel::CAPTURES));
+            arrays.iter().flat_map(|array| &program.objects[array.object].contents).map(|&object| (object, edge.call))
+        });
+        let mut holders = vec![Vec::new(); program.objects.len()];
+        for (id, object) in program.objects.iter().enumerate().filter(|(_, object)| object.kind != ObjectKind::Slot) {
+            object.contents.iter().for_each(|&inner| holders[inner].push(id));
+        }
+        Self { loose: spread(program, leaks), captured: spread(program, captures), holders }
+    }
+
+    pub fn is_seen(&self, object: ObjectId) -> bool {
+        self.loose[object].is_some() || self.captured[object].is_some()
+    }
+
+    /// The object and all that lead to it.
+    pub fn paths_to(&self, object: ObjectId) -> Vec<ObjectId> {
+        super::graph::reach([object], |inner| self.holders[inner].iter().copied())
+    }
+}

@@ -1,0 +1,155 @@
+//! Finds `distribute` loops whose iterations cannot depend on each other through mapped memory.
+//!
+//! OpenMP leaves it to the implementation which team runs which iteration, and teams do not synchronize. So a
+//! dependence between two iterations would be a data race, unless the program controls or learns the assignment:
+//! by `num_teams`, by a chunk size, by asking for its team, or by keeping any state from one iteration to the next.
+//! We rule all of those out. Only front-end IR is recognized; when unsure, the iterations depend on each other.
+
+use fixedbitset::FixedBitSet;
+
+use super::{
+    Facts, access,
+    barriers::IndependentLoop,
+    cfg::Cfg,
+    effects::Effects,
+    graph::reach,
+    program::{InstanceId, ObjectId, ObjectKind, UNKNOWN},
+};
+use crate::{
+    gpu::{
+        callee::Traits,
+        kernel::{Field, Mode},
+        runtime::{Query, Runtime, static_init},
+    },
+    llvm::{Opcode::*, Value},
+};
+
+/// Of variables times instructions in the loop.
+const MAX_WORK: usize = 200_000;
+
+/// `kernel` is the only kernel that reaches the instance.
+pub fn independent_loop(
+    facts: &Facts,
+    effects: &Effects,
+    instance: InstanceId,
+    kernel: usize,
+) -> Option<IndependentLoop> {
+    let program = &facts.program;
+    let function = program.instances[instance].function;
+    let calls = |test: fn(Runtime) -> bool| {
+        let found: Vec<Value> =
+            function.instructions().filter(|&at| program.callees.runtime(at).is_some_and(test)).collect();
+        if let [only] = found[..] { Some(only) } else { None }
+    };
+    let init = calls(|kind| matches!(kind, Runtime::StaticInit { .. }))?;
+    let end = calls(|kind| matches!(kind, Runtime::DistributeEnd | Runtime::ForEnd))?;
+    let cfg = program.cfg(function);
+    let (after_init, after_end) = (cfg.block_of(init), cfg.block_of(end));
+    let header = (0..cfg.blocks.len()).find(|&block| {
+        block != after_init
+            && cfg.dominates(after_init, block)
+            && cfg.dominates(block, after_end)
+            && cfg.latches(block).next().is_some()
+    })?;
+    let mut blocks = FixedBitSet::with_capacity(cfg.blocks.len());
+    blocks.extend(cfg.loop_body(header));
+    let exits_elsewhere =
+        blocks.ones().any(|block| block != header && cfg.successors[block].iter().any(|&next| !blocks.contains(next)));
+    let (test, ..) = cfg.blocks[header].terminator().conditional_branch()?;
+    let index = test.predicate().map(|_| test.operand(0)).filter(|index| index.is(LLVMLoad))?.operand(0).strip_casts();
+    let lower = init.operand(static_init::LOWER).strip_casts();
+    let starts_at_lower = |store: Value| {
+        store.is(LLVMStore) && store.operand(0).is(LLVMLoad) && store.operand(0).operand(0).strip_casts() == lower
+    };
+    let has_phi = cfg.blocks[header].instructions().any(|at| at.is(LLVMPHI));
+    if exits_elsewhere
+        || has_phi
+        || blocks.contains(after_end)
+        || !super::slots::accesses(index)?.into_iter().any(starts_at_lower)
+    {
+        return None;
+    }
+
+    let is_independent = match static_init::schedule(init)? {
+        // A combined `distribute parallel for` that clang cut into chunks of one block each.
+        static_init::DISTRIBUTE_CHUNKED => {
+            let chunk = init.operand(static_init::CHUNK);
+            let chunk = if chunk.is(LLVMSExt) || chunk.is(LLVMZExt) { chunk.operand(0) } else { chunk };
+            program.kernels[kernel].mode == Mode::Spmd
+                && program.callees.runtime(chunk) == Some(Runtime::Query(Query::BlockSize))
+        }
+        static_init::DISTRIBUTE_BLOCKED => {
+            teams_are_anonymous(facts, kernel)
+                && carries_nothing(facts, effects, instance, &cfg, (header, &blocks), index)
+        }
+        _ => false,
+    };
+    is_independent.then_some(IndependentLoop { header, blocks })
+}
+
+/// Whether the kernel can neither choose its number of teams nor tell one from another, and owns no team memory.
+fn teams_are_anonymous(facts: &Facts, kernel: usize) -> bool {
+    let (program, root) = (&facts.program, facts.program.roots[kernel]);
+    let telling = Traits::ASKS_TEAM | Traits::ONCE | Traits::OPAQUE;
+    program.kernels[kernel].environment.is_some_and(|it| it.get(Field::MinTeams) == 0 && it.get(Field::MaxTeams) == 0)
+        && !(facts.behaviour[root].own | facts.behaviour[root].regions).has(telling)
+        && program.below([root]).into_iter().all(|instance| program.instances[instance].shared_globals.is_empty())
+}
+
+/// Whether each local that the loop writes, its index aside, is set whole before an iteration reads it.
+fn carries_nothing(
+    facts: &Facts,
+    effects: &Effects,
+    instance: InstanceId,
+    cfg: &Cfg,
+    (header, blocks): (usize, &FixedBitSet),
+    index: Value,
+) -> bool {
+    let program = &facts.program;
+    // For each block, the reads and writes of locals: object, whether it reads, and whether it sets the whole.
+    let mut accesses: Vec<Vec<(ObjectId, bool, bool)>> = vec![Vec::new(); cfg.blocks.len()];
+    let mut written = Vec::new();
+    for block in blocks.ones() {
+        for instruction in cfg.blocks[block].instructions() {
+            let touched = effects.of(instance, instruction);
+            let mut objects = touched.objects;
+            access::for_each(program, instance, instruction, |at, mode| objects.push((at.object, mode)));
+            for (object, mode) in objects.into_iter().filter(|entry| entry.0 != UNKNOWN) {
+                let variable = program.objects[object].value.filter(|variable| variable.is(LLVMAlloca));
+                let is_whole = instruction.is(LLVMStore)
+                    && variable.is_some_and(|variable| variable == instruction.operand(1).strip_casts())
+                    && is_set_whole(facts, object, instruction);
+                accesses[block].push((object, mode.reads, is_whole));
+                written.extend((mode.writes && variable != Some(index)).then_some(object));
+            }
+            if touched.everything {
+                return false;
+            }
+        }
+    }
+    written.sort_unstable();
+    written.dedup();
+    written.retain(|&object| program.objects[object].kind != ObjectKind::Global);
+    let first = |object: ObjectId, block: usize| accesses[block].iter().find(|at| at.0 == object && (at.1 || at.2));
+    let is_carried = |&object: &ObjectId| {
+        let unset = reach([header], |block| {
+            cfg.successors[block]
+                .iter()
+                .copied()
+                .filter(move |&next| blocks.contains(next) && first(object, block).is_none())
+        });
+        unset.into_iter().any(|block| first(object, block).is_some_and(|access| access.1))
+    };
+    written.len() * accesses.iter().map(Vec::len).sum::<usize>() <= MAX_WORK && !written.iter().any(is_carried)
+}
+
+/// Whether no other store to the variable writes bytes that this one leaves. Clang passes a small scalar by value
+/// through a larger slot, whose other bytes nothing ever writes.
+fn is_set_whole(facts: &Facts, object: ObjectId, store: Value) -> bool {
+    let (module, variable) = (facts.program.module, store.operand(1).strip_casts());
+    let size = |store: Value| module.store_size(store.operand(0).ty());
+    size(store) == module.alloca_size(variable)
+        || facts.program.objects[object].kind == ObjectKind::Slot
+            && super::slots::accesses(variable)
+                .is_some_and(|all| all.into_iter().all(|at| at.is(LLVMLoad) || size(at) == size(store)))
+}

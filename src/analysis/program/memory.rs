@@ -1,0 +1,223 @@
+//! Which pointers each object may hold, and who reads them.
+
+use super::{
+    solver::{Solver, Work, merge},
+    *,
+};
+use crate::llvm::Opcode;
+
+/// Past this many distinct spans an object's further contents are filed under `Span::ANYWHERE`.
+const MAX_SPANS: usize = 128;
+
+/// A range of bytes of one object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Span {
+    start: i64,
+    end: i64,
+}
+
+impl Span {
+    pub const ANYWHERE: Self = Self { start: i64::MIN, end: i64::MAX };
+
+    pub fn new(offset: Option<i32>, size: Option<u64>) -> Self {
+        match (offset, size.and_then(|size| i32::try_from(size).ok())) {
+            (Some(start), Some(size)) => Self { start: start.into(), end: i64::from(start) + i64::from(size) },
+            _ => Self::ANYWHERE,
+        }
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+}
+
+/// Where the pointers that a reader finds go.
+#[derive(Clone, Copy)]
+pub(super) enum Sink {
+    Value(InstanceId, Value),
+    /// A copy of the span that is read into this span of another object.
+    Copy(ObjectId, Span),
+    Escape(Value),
+}
+
+#[derive(Default)]
+pub(super) struct Cells {
+    entries: Vec<(Span, Vec<Pointee>)>,
+    readers: Vec<(Span, Sink)>,
+    exposed: bool,
+}
+
+impl Cells {
+    pub fn contents(&self) -> Vec<ObjectId> {
+        let mut contents: Vec<ObjectId> =
+            self.entries.iter().flat_map(|(_, set)| set).map(|pointee| pointee.object).collect();
+        contents.sort_unstable();
+        contents.dedup();
+        contents
+    }
+}
+
+impl Solver {
+    /// Records that `at` may write the pointer into the object.
+    pub fn write(&mut self, object: ObjectId, span: Span, pointee: Pointee, at: Value) {
+        self.work.push(if object == UNKNOWN {
+            Work::Escape(pointee.object, at)
+        } else {
+            Work::Store(object, span, pointee)
+        });
+    }
+
+    pub fn store(&mut self, object: ObjectId, span: Span, mut pointee: Pointee) {
+        pointee.from_parameter &= self.program.objects[object].kind == ObjectKind::Slot;
+        let entries = &mut self.cells[object].entries;
+        self.steps += 1 + entries.len() as u64 / 8;
+        let position = |entries: &[(Span, _)], span| entries.iter().position(|entry| entry.0 == span);
+        let span = if entries.len() >= MAX_SPANS && position(entries, span).is_none() { Span::ANYWHERE } else { span };
+        let index = position(entries, span).unwrap_or_else(|| {
+            entries.reserve_exact(usize::from(entries.is_empty()));
+            entries.push((span, Vec::new()));
+            entries.len() - 1
+        });
+        if let Some(merged) = merge(&mut entries[index].1, pointee) {
+            for reader in 0..self.cells[object].readers.len() {
+                self.deliver(self.cells[object].readers[reader], span, merged);
+            }
+        }
+    }
+
+    pub fn read(&mut self, source: Pointee, size: Option<u64>, sink: Sink) {
+        if source.object == UNKNOWN {
+            return self.deliver((Span::ANYWHERE, sink), Span::ANYWHERE, Pointee::UNKNOWN);
+        }
+        let reader = (Span::new(source.offset, size), sink);
+        self.cells[source.object].readers.push(reader);
+        for entry in 0..self.cells[source.object].entries.len() {
+            for index in 0..self.cells[source.object].entries[entry].1.len() {
+                let (span, set) = &self.cells[source.object].entries[entry];
+                self.deliver(reader, *span, set[index]);
+            }
+        }
+    }
+
+    fn deliver(&mut self, (read, sink): (Span, Sink), written: Span, pointee: Pointee) {
+        self.steps += 1;
+        if !read.overlaps(written) {
+            return;
+        }
+        match sink {
+            Sink::Value(instance, value) => self.flow(instance, value, pointee),
+            Sink::Escape(cause) => self.work.push(Work::Escape(pointee.object, cause)),
+            Sink::Copy(object, target) => {
+                let span = if [read, written, target].contains(&Span::ANYWHERE) {
+                    target
+                } else {
+                    let shift = target.start - read.start;
+                    Span { start: written.start.max(read.start) + shift, end: written.end.min(read.end) + shift }
+                };
+                self.work.push(Work::Store(object, span, pointee));
+            }
+        }
+    }
+
+    pub fn copy(&mut self, to: Pointee, from: Pointee, size: Option<u64>, at: Value) {
+        let sink =
+            if to.object == UNKNOWN { Sink::Escape(at) } else { Sink::Copy(to.object, Span::new(to.offset, size)) };
+        self.read(from, size, sink);
+    }
+
+    /// Lets unknown code read and write the object, without keeping its address.
+    pub fn expose(&mut self, object: ObjectId, cause: Value) {
+        if object == UNKNOWN || std::mem::replace(&mut self.cells[object].exposed, true) {
+            return;
+        }
+        self.read(Pointee { object, ..Pointee::UNKNOWN }, None, Sink::Escape(cause));
+        let variable = self.program.objects[object].value.filter(|value| value.is_global_variable());
+        if !variable.is_some_and(|variable| variable.is_read_only() && variable.definitive_initializer().is_some()) {
+            self.write(object, Span::ANYWHERE, Pointee::UNKNOWN, cause);
+        }
+    }
+
+    pub fn escape(&mut self, object: ObjectId, cause: Value) {
+        self.steps += 1;
+        let record = &mut self.program.objects[object];
+        if object == UNKNOWN || record.escape.is_some() {
+            return;
+        }
+        record.escape = Some(cause);
+        match (record.kind, record.value) {
+            (ObjectKind::Function, Some(function)) => {
+                let is_ours = !function.is_declaration() && !crate::gpu::runtime::owns(&function.name());
+                if is_ours && !self.kernels.contains(&function) {
+                    self.enter_from_outside(function);
+                }
+            }
+            _ => self.expose(object, cause),
+        }
+    }
+
+    /// What a constant points to.
+    pub fn constant(&mut self, constant: Value) -> Vec<Pointee> {
+        if constant.operand_count() == 0 && !constant.is_global() {
+            return Vec::new();
+        }
+        if let Some(known) = self.program.pointees.get(&(ANY_INSTANCE, constant)) {
+            return known.clone();
+        }
+        let mut set = Vec::new();
+        if constant.is_function() || constant.is_global_variable() {
+            set.push(Pointee::start_of(self.global(constant)));
+        } else {
+            let offset = match constant.opcode() {
+                Some(Opcode::LLVMGetElementPtr) => self.program.module.gep_offset(constant),
+                None | Some(Opcode::LLVMAddrSpaceCast | Opcode::LLVMBitCast) => Some(0),
+                Some(_) => None,
+            };
+            for pointee in constant.operands().flat_map(|operand| self.constant(operand)) {
+                merge(&mut set, pointee.moved(offset));
+            }
+            let is_number = constant.opcode().is_some() && constant.ty().is_pointer() && set.is_empty();
+            if is_number
+                || constant.is(Opcode::LLVMIntToPtr)
+                || (constant.is_global() && (!constant.is_alias() || constant.is_interposable()))
+            {
+                merge(&mut set, Pointee::UNKNOWN);
+            }
+        }
+        self.program.pointees.insert((ANY_INSTANCE, constant), set.clone());
+        set
+    }
+
+    fn global(&mut self, global: Value) -> ObjectId {
+        if let Some(&object) = self.globals.get(&global) {
+            return object;
+        }
+        let kind = if global.is_function() { ObjectKind::Function } else { ObjectKind::Global };
+        let object = self.add_object(kind, Some(global), None);
+        self.globals.insert(global, object);
+        if kind == ObjectKind::Global {
+            self.work.push(Work::Initialize(object));
+            if !global.is_local() || global.definitive_initializer().is_none() {
+                self.work.push(Work::Escape(object, global));
+            }
+        }
+        object
+    }
+
+    /// Stores the pointers in a global variable's initializer.
+    pub fn initialize(&mut self, object: ObjectId) {
+        let (module, variable) = (self.program.module, self.program.objects[object].value.expect("a global"));
+        let mut parts: Vec<(Value, Option<u64>)> =
+            variable.initializer().map(|whole| (whole, Some(0))).into_iter().collect();
+        while let Some((part, offset)) = parts.pop() {
+            if part.ty().is_aggregate() {
+                let element = |(index, element)| {
+                    (element, offset.zip(module.element_offset(part.ty(), index)).map(|(a, b)| a + b))
+                };
+                parts.extend(part.operands().enumerate().map(element));
+                continue;
+            }
+            let span = Span::new(offset.and_then(|offset| offset.try_into().ok()), module.store_size(part.ty()));
+            self.constant(part).into_iter().for_each(|pointee| self.write(object, span, pointee, variable));
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The call graph and what each value may point to, found together. Every other analysis builds on this one.
+//!
+//! A function is analysed once for each context that reaches it; each such copy is an *instance*. Pointers are
+//! followed through casts, integers, memory (by byte offset), calls, captured-argument arrays and the runtime's
+//! callbacks, regardless of the order of instructions. All memory that we cannot name is one object, `UNKNOWN`,
+//! and a pointer to it may also point to any object that has *escaped* there.
+//!
+//! Assumes that a pointer only reaches the object it was derived from, and that an integer constant is no address.
+
+mod calls;
+mod memory;
+mod rules;
+mod solver;
+
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::{
+    cfg::Cfg,
+    graph::Components,
+    patterns::Guards,
+    threads::{Context, Thread},
+};
+use crate::{
+    gpu::{callee::Callees, kernel::Kernel},
+    llvm::{Block, Module, Value},
+};
+
+pub type InstanceId = usize;
+pub type ObjectId = usize;
+pub type OrderedMap<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+pub const UNKNOWN: ObjectId = 0;
+/// The thread ids that the runtime passes to a region by address.
+const THREAD_IDS: ObjectId = 1;
+
+/// The analysis gives up after this many steps, plus `STEPS_PER_INSTRUCTION` for each instruction of the module.
+pub const BASE_STEPS: u64 = 4_000_000;
+pub const STEPS_PER_INSTRUCTION: u64 = 100;
+
+/// The module is past the work limit.
+#[derive(Clone, Copy, Debug)]
+pub struct TooComplex;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ObjectKind {
+    Unknown,
+    /// Memory that only direct loads and stores reach.
+    Slot,
+    /// Any other alloca, or a `byval` parameter.
+    Stack,
+    /// The result of `__kmpc_alloc_shared`.
+    Site,
+    /// The record of a task.
+    Task,
+    Global,
+    Function,
+}
+
+pub struct Object {
+    pub kind: ObjectKind,
+    pub value: Option<Value>,
+    /// The instance whose frame holds it.
+    pub owner: Option<InstanceId>,
+    /// Where its address reaches code or memory that we cannot see.
+    pub escape: Option<Value>,
+    /// The objects that it may hold pointers to.
+    pub contents: Vec<ObjectId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Pointee {
+    pub object: ObjectId,
+    /// `None` if it varies.
+    pub offset: Option<i32>,
+    /// Whether the pointer is always derived from a parameter, without passing through memory other than slots.
+    /// It then only applies to those calls that pass this object.
+    pub from_parameter: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum EdgeKind {
+    Call,
+    /// The body of a parallel region.
+    Region,
+    /// What the workers of a generic kernel call to reach that body.
+    Wrapper,
+    /// Called by the runtime on the same thread, any number of times.
+    Callback,
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub caller: InstanceId,
+    pub call: Value,
+    pub callee: InstanceId,
+    pub kind: EdgeKind,
+    /// The operand that names the callee, if one does so directly.
+    pub operand: Option<usize>,
+}
+
+pub struct Instance {
+    pub function: Value,
+    pub context: Context,
+    /// Whether code outside the module calls it. A kernel's own instance is not an entry.
+    pub is_entry: bool,
+    /// Indices into `Program::edges`.
+    pub outgoing: Vec<usize>,
+    pub incoming: Vec<usize>,
+    /// The variables in shared memory that it names.
+    pub shared_globals: Vec<Value>,
+    /// Whether it may run code that calls an entry.
+    pub calls_outside: bool,
+    pub calls_indirectly: bool,
+}
+
+pub struct Program {
+    pub module: Module,
+    pub kernels: Vec<Kernel>,
+    /// The instance of each kernel.
+    pub roots: Vec<InstanceId>,
+    pub instances: Vec<Instance>,
+    pub edges: Vec<Edge>,
+    pub objects: Vec<Object>,
+    pub instances_of: OrderedMap<Value, Vec<InstanceId>>,
+    pub callees: Callees,
+    /// Of the graph of instances.
+    pub components: Components,
+    /// The instances that may run again before they return, also by way of code outside the module.
+    pub reentrant: FixedBitSet,
+    /// Sorted by object. Constants are filed under `ANY_INSTANCE`.
+    pointees: FxHashMap<(u32, Value), Vec<Pointee>>,
+    edges_at: FxHashMap<(InstanceId, Value), Vec<usize>>,
+    unresolved: FxHashSet<(InstanceId, Value)>,
+    guards: FxHashMap<Block, Guards>,
+    cfgs: std::cell::RefCell<FxHashMap<Value, Rc<Cfg>>>,
+}
+
+const ANY_INSTANCE: u32 = u32::MAX;
+
+fn key(instance: InstanceId, value: Value) -> (u32, Value) {
+    (if value.is_constant() { ANY_INSTANCE } else { instance as u32 }, value)
+}
+
+impl Program {
+    pub fn analyse(module: Module) -> Result<Self, TooComplex> {
+        solver::solve(module)
+    }
+
+    /// Empty for null, for undefined values and for numbers that were never addresses of a known object.
+    pub fn pointees(&self, instance: InstanceId, value: Value) -> &[Pointee] {
+        self.pointees.get(&key(instance, value)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn points_to(&self, instance: InstanceId, value: Value, object: ObjectId) -> bool {
+        self.pointees(instance, value).binary_search_by_key(&object, |pointee| pointee.object).is_ok()
+    }
+
+    pub fn edges_at(&self, instance: InstanceId, call: Value) -> impl Iterator<Item = &Edge> + Clone {
+        self.edges_at.get(&(instance, call)).into_iter().flatten().map(|&edge| &self.edges[edge])
+    }
+
+    pub fn outgoing(&self, instance: InstanceId) -> impl Iterator<Item = &Edge> {
+        self.instances[instance].outgoing.iter().map(|&edge| &self.edges[edge])
+    }
+
+    pub fn incoming(&self, instance: InstanceId) -> impl Iterator<Item = &Edge> {
+        self.instances[instance].incoming.iter().map(|&edge| &self.edges[edge])
+    }
+
+    /// Whether an indirect call, a region or a callback may run a function that we cannot name.
+    pub fn is_unresolved(&self, instance: InstanceId, call: Value) -> bool {
+        self.unresolved.contains(&(instance, call))
+    }
+
+    pub fn context_of(&self, instance: InstanceId, block: Block) -> Context {
+        self.instances[instance].context.behind(self.guards.get(&block).copied().unwrap_or_default())
+    }
+
+    /// The context that decides who allocates a local. A generic kernel's allocas stand before its threads part, but
+    /// only the main thread goes on to use them.
+    pub fn context_of_object(&self, object: ObjectId) -> Option<Context> {
+        let (owner, value) = (self.objects[object].owner?, self.objects[object].value?);
+        let context = self.instances[owner].context;
+        Some(match self.objects[object].kind {
+            ObjectKind::Site | ObjectKind::Task => self.context_of(owner, value.block()),
+            _ => context.behind(Guards { init: true, id: None }),
+        })
+    }
+
+    /// The only thread that allocates a local, if there is just one.
+    pub fn allocating_thread(&self, object: ObjectId) -> Option<Thread> {
+        self.context_of_object(object)?.thread
+    }
+
+    pub fn cfg(&self, function: Value) -> Rc<Cfg> {
+        self.cfgs.borrow_mut().entry(function).or_insert_with(|| Rc::new(Cfg::new(function))).clone()
+    }
+
+    /// The instances that these reach, themselves included.
+    pub fn below(&self, starts: impl IntoIterator<Item = InstanceId>) -> Vec<InstanceId> {
+        super::graph::reach(starts, |instance| self.outgoing(instance).map(|edge| edge.callee))
+    }
+
+    /// The instances that reach these, themselves included.
+    pub fn above(&self, starts: impl IntoIterator<Item = InstanceId>) -> Vec<InstanceId> {
+        super::graph::reach(starts, |instance| self.incoming(instance).map(|edge| edge.caller))
+    }
+
+    pub fn instance_set(&self, instances: impl IntoIterator<Item = InstanceId>) -> FixedBitSet {
+        let mut set = FixedBitSet::with_capacity(self.instances.len());
+        set.extend(instances);
+        set
+    }
+}

@@ -1,0 +1,131 @@
+//! How each kind of instruction creates pointers and passes them on.
+
+use super::{
+    memory::{Sink, Span},
+    solver::{Solver, Work},
+    *,
+};
+use crate::{
+    analysis::{patterns, slots},
+    gpu::target::{SHARED_ADDRESS_SPACE, Target},
+    llvm::Opcode::*,
+};
+
+impl Solver {
+    /// Finds what must be known before any pointer reaches a new instance: its guards and its `byval` copies.
+    pub fn prepare(&mut self, instance: InstanceId) {
+        let function = self.program.instances[instance].function;
+        for (index, parameter) in function.parameters().enumerate() {
+            if parameter.ty().is_pointer() && function.copied_type(index).is_some() {
+                self.allocate(instance, parameter, ObjectKind::Stack);
+            }
+        }
+        if self.program.instances_of[&function].len() == 1 && function.instructions().any(patterns::identifies_thread) {
+            let cfg = Cfg::new(function);
+            let guards = patterns::per_block(&cfg, Target::of(self.vendor, function).wave_size);
+            self.program
+                .guards
+                .extend(cfg.blocks.iter().copied().zip(guards).filter(|block| block.1 != Guards::default()));
+        }
+    }
+
+    pub fn allocate(&mut self, instance: InstanceId, value: Value, kind: ObjectKind) -> ObjectId {
+        let object = self.add_object(kind, Some(value), Some(instance));
+        self.flow(instance, value, Pointee::start_of(object));
+        object
+    }
+
+    pub fn scan(&mut self, instance: InstanceId) {
+        for instruction in self.program.instances[instance].function.instructions() {
+            match instruction.opcode().expect("an instruction") {
+                LLVMAlloca => match slots::accesses(instruction) {
+                    Some(_) => drop(self.allocate(instance, instruction, ObjectKind::Slot)),
+                    None => drop(self.allocate(instance, instruction, ObjectKind::Stack)),
+                },
+                LLVMCall | LLVMInvoke | LLVMCallBr => self.scan_call(instance, instruction),
+                LLVMIntToPtr | LLVMVAArg | LLVMLandingPad => self.flow(instance, instruction, Pointee::UNKNOWN),
+                LLVMGetElementPtr if instruction.operand(0).is_null() => {
+                    self.flow(instance, instruction, Pointee::UNKNOWN)
+                }
+                _ => {}
+            }
+            // The target of a direct call is no pointer that flows anywhere.
+            let operands = instruction.operand_count() - usize::from(instruction.direct_callee().is_some());
+            for (index, operand) in
+                instruction.operands().take(operands).enumerate().filter(|(_, operand)| operand.is_constant())
+            {
+                for pointee in self.constant(operand) {
+                    self.note_shared_global(instance, pointee.object);
+                    self.apply(instance, instruction, index, pointee);
+                }
+            }
+        }
+        let names = &mut self.program.instances[instance].shared_globals;
+        *names = crate::analysis::graph::reach(names.iter().copied(), |_| None);
+    }
+
+    fn note_shared_global(&mut self, instance: InstanceId, object: ObjectId) {
+        let global = self.program.objects[object].value;
+        let shared = global.filter(|global| global.ty().address_space() == Some(SHARED_ADDRESS_SPACE));
+        self.program.instances[instance].shared_globals.extend(shared);
+    }
+
+    /// Applies the news that an operand of `user` may point to `pointee`.
+    pub fn apply(&mut self, instance: InstanceId, user: Value, operand: usize, pointee: Pointee) {
+        self.steps += 1;
+        let module = self.program.module;
+        match user.opcode().expect("an instruction") {
+            LLVMLoad => self.read(pointee, module.store_size(user.ty()), Sink::Value(instance, user)),
+            LLVMStore => self.apply_store(instance, user, [1, 0], operand, pointee),
+            opcode @ (LLVMAtomicRMW | LLVMAtomicCmpXchg) => {
+                let value = if opcode == LLVMAtomicRMW { 1 } else { 2 };
+                if operand == 0 {
+                    self.read(pointee, module.store_size(user.operand(1).ty()), Sink::Value(instance, user));
+                }
+                self.apply_store(instance, user, [0, value], operand, pointee);
+            }
+            LLVMGetElementPtr if operand == 0 => self.flow(instance, user, pointee.moved(module.gep_offset(user))),
+            LLVMGetElementPtr if user.operand(0).is_null() => self.flow(instance, user, pointee.moved(None)),
+            LLVMGetElementPtr | LLVMICmp | LLVMFCmp | LLVMBr | LLVMSwitch | LLVMIndirectBr | LLVMAlloca => {}
+            LLVMSelect if operand == 0 => {}
+            LLVMSelect | LLVMPHI | LLVMBitCast | LLVMAddrSpaceCast | LLVMFreeze | LLVMExtractValue
+            | LLVMInsertValue => {
+                self.flow(instance, user, pointee);
+            }
+            LLVMCall | LLVMInvoke | LLVMCallBr => self.apply_call(instance, user, operand, pointee),
+            LLVMRet => self.apply_return(instance, user, pointee),
+            LLVMVAArg => self.expose(pointee.object, user),
+            _ if user.is_terminator() || user.ty().is_void() => self.work.push(Work::Escape(pointee.object, user)),
+            // Arithmetic, conversions and vector operations.
+            _ => self.flow(instance, user, pointee.moved(None)),
+        }
+    }
+
+    fn apply_store(
+        &mut self,
+        instance: InstanceId,
+        store: Value,
+        [address, value]: [usize; 2],
+        operand: usize,
+        pointee: Pointee,
+    ) {
+        let stored = store.operand(value);
+        let size = self.program.module.store_size(stored.ty());
+        let (targets, mut values) = match operand {
+            _ if operand == address => (vec![pointee], self.known(instance, stored)),
+            _ if operand == value => (self.known(instance, store.operand(address)), vec![pointee]),
+            _ => return,
+        };
+        // A number that is read back as a pointer may point anywhere.
+        if operand == address && !stored.ty().is_pointer() && !stored.is_constant() {
+            values.push(Pointee::UNKNOWN);
+        }
+        for target in targets {
+            // An atomic update also does arithmetic on what it stores.
+            let exact = store.is(LLVMStore).then_some(0);
+            values
+                .iter()
+                .for_each(|value| self.write(target.object, Span::new(target.offset, size), value.moved(exact), store));
+        }
+    }
+}

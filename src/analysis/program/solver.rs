@@ -1,0 +1,237 @@
+//! The work list that drives the analysis to its fixed point.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    memory::{Cells, Span},
+    *,
+};
+use crate::{
+    analysis::threads::has_other_dimensions,
+    gpu::{callee::has_readable_body, runtime, target::Vendor},
+    llvm::Linkage,
+};
+
+pub(super) enum Work {
+    /// Look at each instruction of a new instance once.
+    Scan(InstanceId),
+    /// Tell the users of a value what it may point to.
+    Flow(InstanceId, Value, Pointee),
+    Initialize(ObjectId),
+    Store(ObjectId, Span, Pointee),
+    Escape(ObjectId, Value),
+}
+
+pub(super) struct Solver {
+    pub program: Program,
+    pub vendor: Vendor,
+    pub work: Vec<Work>,
+    pub steps: u64,
+    /// Parallel to `program.objects`.
+    pub cells: Vec<Cells>,
+    pub globals: FxHashMap<Value, ObjectId>,
+    pub kernels: FxHashSet<Value>,
+    pub returns: calls::Returns,
+    /// The capture arrays that each `__kmpc_get_shared_variables` call may fetch.
+    pub captures: FxHashMap<(InstanceId, Value), Vec<Pointee>>,
+    instance_ids: FxHashMap<(Value, Context, bool), InstanceId>,
+}
+
+/// Merges a pointee into a sorted set, and returns the merged entry if that is news.
+pub(super) fn merge(set: &mut Vec<Pointee>, pointee: Pointee) -> Option<Pointee> {
+    match set.binary_search_by_key(&pointee.object, |known| known.object) {
+        Ok(index) => {
+            let known = set[index];
+            set[index].offset = known.offset.filter(|_| known.offset == pointee.offset);
+            set[index].from_parameter &= pointee.from_parameter;
+            (set[index] != known).then_some(set[index])
+        }
+        Err(index) => {
+            // Most sets have one member; `Vec` would make room for four.
+            set.reserve_exact(usize::from(set.is_empty()));
+            set.insert(index, pointee);
+            Some(pointee)
+        }
+    }
+}
+
+impl Pointee {
+    pub(super) const UNKNOWN: Self = Self { object: UNKNOWN, offset: None, from_parameter: false };
+
+    pub(super) fn start_of(object: ObjectId) -> Self {
+        Self { object, offset: Some(0), from_parameter: false }
+    }
+
+    pub(super) fn moved(self, bytes: Option<i64>) -> Self {
+        Self { offset: (|| self.offset?.checked_add(bytes?.try_into().ok()?))(), ..self }
+    }
+}
+
+pub(super) fn solve(module: Module) -> Result<Program, TooComplex> {
+    let instructions: usize = module.functions().map(|function| function.instructions().count()).sum();
+    let limit = BASE_STEPS + STEPS_PER_INSTRUCTION * instructions as u64;
+    let mut solver = Solver::new(module);
+    solver.add_roots();
+    solver.run(limit)?;
+
+    // Code that nothing calls still gets an answer for its variables.
+    let with_sites: FxHashSet<Value> =
+        runtime::calls(module, "__kmpc_alloc_shared").iter().map(|site| site.function()).collect();
+    for function in module.functions().filter(|function| with_sites.contains(function)) {
+        if !solver.program.instances_of.contains_key(&function) && !runtime::owns(&function.name()) {
+            solver.enter_from_outside(function);
+            solver.run(limit)?;
+        }
+    }
+    Ok(solver.finish())
+}
+
+impl Solver {
+    fn new(module: Module) -> Self {
+        let kernels = Kernel::all(module);
+        let mut solver = Self {
+            vendor: Vendor::of(module),
+            work: Vec::new(),
+            steps: 0,
+            cells: Vec::new(),
+            globals: FxHashMap::default(),
+            kernels: kernels.iter().map(|kernel| kernel.function).collect(),
+            returns: Default::default(),
+            captures: FxHashMap::default(),
+            instance_ids: FxHashMap::default(),
+            program: Program {
+                module,
+                kernels,
+                roots: Vec::new(),
+                instances: Vec::new(),
+                edges: Vec::new(),
+                objects: Vec::new(),
+                instances_of: OrderedMap::default(),
+                callees: Callees::default(),
+                components: Components::default(),
+                reentrant: FixedBitSet::new(),
+                pointees: FxHashMap::default(),
+                edges_at: FxHashMap::default(),
+                unresolved: FxHashSet::default(),
+                guards: FxHashMap::default(),
+                cfgs: Default::default(),
+            },
+        };
+        assert_eq!(solver.add_object(ObjectKind::Unknown, None, None), UNKNOWN);
+        assert_eq!(solver.add_object(ObjectKind::Slot, None, None), THREAD_IDS);
+        solver
+    }
+
+    fn add_roots(&mut self) {
+        let module = self.program.module;
+        let other_dimensions = has_other_dimensions(module);
+        for kernel in self.program.kernels.clone() {
+            let root = self.instance(kernel.function, Context::of_kernel(&kernel, other_dimensions), false);
+            self.pass_unknown_arguments(root);
+            self.program.roots.push(root);
+        }
+        let exported = module.functions().chain(module.variables()).chain(module.aliases());
+        for global in exported.filter(|global| !global.is_local() && !global.is_declaration()) {
+            if global.is_function() && !has_readable_body(global) && !global.is_interposable() {
+                continue;
+            }
+            let escaping = self.constant(global).into_iter().map(|pointee| Work::Escape(pointee.object, global));
+            self.work.extend(escaping);
+        }
+    }
+
+    fn run(&mut self, limit: u64) -> Result<(), TooComplex> {
+        while let Some(work) = self.work.pop() {
+            match work {
+                Work::Scan(instance) => self.scan(instance),
+                Work::Flow(instance, value, pointee) => {
+                    value.uses().for_each(|(user, operand)| self.apply(instance, user, operand, pointee));
+                }
+                Work::Initialize(object) => self.initialize(object),
+                Work::Store(object, span, pointee) => self.store(object, span, pointee),
+                Work::Escape(object, cause) => self.escape(object, cause),
+            }
+            if self.steps > limit {
+                return Err(TooComplex);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_object(&mut self, kind: ObjectKind, value: Option<Value>, owner: Option<InstanceId>) -> ObjectId {
+        self.program.objects.push(Object { kind, value, owner, escape: None, contents: Vec::new() });
+        self.cells.push(Cells::default());
+        self.cells.len() - 1
+    }
+
+    pub fn instance(&mut self, function: Value, context: Context, is_entry: bool) -> InstanceId {
+        let next = self.program.instances.len();
+        let id = *self.instance_ids.entry((function, context, is_entry)).or_insert(next);
+        if id == next {
+            let (outgoing, incoming, shared_globals, calls_outside, calls_indirectly) = Default::default();
+            let instance = Instance {
+                function,
+                context,
+                is_entry,
+                outgoing,
+                incoming,
+                shared_globals,
+                calls_outside,
+                calls_indirectly,
+            };
+            self.program.instances.push(instance);
+            self.program.instances_of.entry(function).or_default().push(id);
+            self.prepare(id);
+            self.work.push(Work::Scan(id));
+        }
+        id
+    }
+
+    pub fn enter_from_outside(&mut self, function: Value) {
+        let entry = self.instance(function, Context::OUTSIDE, true);
+        self.pass_unknown_arguments(entry);
+    }
+
+    pub fn flow(&mut self, instance: InstanceId, value: Value, pointee: Pointee) {
+        self.steps += 1;
+        // Any number may become a pointer to unknown memory, so numbers need not say so.
+        if pointee.object == UNKNOWN && !value.ty().may_hold_pointer() {
+            return;
+        }
+        if let Some(merged) = merge(self.program.pointees.entry(key(instance, value)).or_default(), pointee) {
+            self.work.push(Work::Flow(instance, value, merged));
+        }
+    }
+
+    /// What the value is known to point to so far.
+    pub fn known(&mut self, instance: InstanceId, value: Value) -> Vec<Pointee> {
+        let known =
+            if value.is_constant() { self.constant(value) } else { self.program.pointees(instance, value).to_vec() };
+        self.steps += known.len() as u64;
+        known
+    }
+
+    fn finish(mut self) -> Program {
+        for (object, cells) in self.program.objects.iter_mut().zip(&self.cells) {
+            object.contents = cells.contents();
+        }
+        let mut program = self.program;
+        let count = program.instances.len();
+        let calls = || program.edges.iter().map(|edge| (edge.caller, edge.callee));
+        program.components = Components::new(count, calls());
+
+        // Node `count` is all code outside the module. It calls a function's entry, and so the function itself,
+        // unless the definition is only ours to inline or discard.
+        let mut outside = Vec::new();
+        for (id, instance) in program.instances.iter().enumerate() {
+            outside.extend(instance.calls_outside.then_some((id, count)));
+            if instance.is_entry && instance.function.linkage() == Linkage::LLVMLinkOnceODRLinkage {
+                outside.push((count, id));
+            } else if instance.is_entry {
+                outside.extend(program.instances_of[&instance.function].iter().map(|&any| (count, any)));
+            }
+        }
+        program.reentrant = Components::new(count + 1, calls().chain(outside)).cyclic;
+        program
+    }
+}

@@ -1,0 +1,140 @@
+//! What each instruction of a generic kernel's sequential code needs once all threads run that code.
+//!
+//! Memory is either private, with one copy per thread that every thread updates alike, or the team's, which only the
+//! first thread may write. Every value is then the same in all threads, apart from the addresses of private memory:
+//! it is computed from such values, loaded from memory that barriers keep still, or broadcast by the first thread.
+//! That holds if no instruction may write both kinds of memory, and if no address of private memory reaches the
+//! team's memory, a broadcast or arithmetic. Variables that break this are reported as `misfits`, to be made the
+//! team's.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Facts, access,
+    behaviour::COLLECTIVE,
+    effects::{Effects, Touched},
+    program::{Edge, InstanceId, ObjectId, OrderedMap},
+};
+use crate::{
+    gpu::{callee::Traits, runtime::Runtime},
+    llvm::Value,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Role {
+    /// Every thread runs it. It reads team memory, or writes private memory.
+    Replicated,
+    /// Only the first thread runs it.
+    Guarded,
+    /// The allocation or free of a team variable: guarded if it stays with the runtime, and otherwise gone.
+    Allocation,
+    /// A call whose callee needs guards or all threads. `repeats` if the runtime calls it in a loop.
+    Entered { callee: InstanceId, repeats: bool },
+    /// A region or a barrier, which holds all threads at both its ends.
+    Synchronizing,
+    /// Every thread calls it; only the first thread's call has effects, and the result that counts.
+    TeamsReduction,
+    /// The user vouches that every thread may run it.
+    Vouched,
+}
+
+pub struct Step {
+    pub role: Role,
+    /// The team's memory only.
+    pub touched: Touched,
+    pub writes_private: bool,
+}
+
+impl Step {
+    pub fn is_entered(&self) -> bool {
+        matches!(self.role, Role::Entered { .. })
+    }
+}
+
+/// An instruction without a step is replicated, and touches nothing but slots and private memory that it reads.
+pub type Steps = FxHashMap<Value, Step>;
+
+#[derive(Default)]
+pub struct Sequential {
+    /// The kernels' instances and all that are entered from them.
+    pub bodies: OrderedMap<InstanceId, Steps>,
+    pub misfits: Vec<ObjectId>,
+    /// Instructions that neither all threads nor one can run.
+    pub failures: Vec<(InstanceId, Value)>,
+}
+
+struct Classifier<'a> {
+    facts: &'a Facts,
+    private: &'a FixedBitSet,
+    effects: Effects<'a>,
+    result: Sequential,
+}
+
+pub fn classify(facts: &Facts, private: &FixedBitSet, roots: &[InstanceId]) -> Sequential {
+    let effects = Effects::new(&facts.program, private, roots);
+    let mut classifier = Classifier { facts, private, effects, result: Sequential::default() };
+    classifier.result.bodies.extend(roots.iter().map(|&root| (root, Steps::default())));
+    let mut done = 0;
+    while let Some((&instance, _)) = classifier.result.bodies.get_index(done) {
+        let instructions = facts.program.instances[instance].function.instructions();
+        let steps = instructions.filter_map(|at| Some((at, classifier.step(instance, at)?))).collect();
+        classifier.result.bodies[done] = steps;
+        done += 1;
+    }
+    classifier.result
+}
+
+impl Classifier<'_> {
+    fn step(&mut self, instance: InstanceId, instruction: Value) -> Option<Step> {
+        let program = &self.facts.program;
+        let mut touched = self.effects.of(instance, instruction);
+        let mut exposed: Vec<ObjectId> = touched
+            .objects
+            .iter()
+            .filter(|(object, mode)| mode.writes && self.private.contains(*object))
+            .map(|at| at.0)
+            .collect();
+        let writes_private = touched.everything || !exposed.is_empty();
+        touched.objects.retain(|entry| !self.private.contains(entry.0));
+        let has_effect =
+            touched.everything || touched.once || touched.orders || touched.objects.iter().any(|entry| entry.1.writes);
+
+        let results = program.pointees(instance, instruction).iter().map(|pointee| pointee.object);
+        exposed.extend(results.filter(|&object| self.private.contains(object)));
+        let edges: Vec<&Edge> =
+            if instruction.is_call() { program.edges_at(instance, instruction).collect() } else { Vec::new() };
+        let runtime = program.callees.runtime(instruction);
+        let is_collective = edges.iter().any(|edge| self.facts.behaviour[edge.callee].own.has(COLLECTIVE));
+        let role = match runtime {
+            Some(Runtime::Parallel | Runtime::TeamBarrier) => Role::Synchronizing,
+            // A team of one has nothing to combine.
+            Some(Runtime::ParallelReduce) => return None,
+            Some(Runtime::TeamsReduce) => Role::TeamsReduction,
+            Some(Runtime::Alloc | Runtime::Free) if has_effect => Role::Allocation,
+            _ if access::traits(program, instance, instruction).has(COLLECTIVE.without(Traits::BARRIER)) => {
+                Role::Vouched
+            }
+            _ => {
+                let is_mixed = has_effect && (touched.everything || !exposed.is_empty());
+                let is_kernel_body = !program.context_of(instance, instruction.block()).is_sequential();
+                match edges[..] {
+                    [edge] if edge.operand.is_some() && (is_collective || is_mixed || is_kernel_body) => {
+                        self.result.bodies.entry(edge.callee).or_default();
+                        Role::Entered { callee: edge.callee, repeats: runtime.is_some() }
+                    }
+                    _ if is_collective || has_effect => Role::Guarded,
+                    _ if !writes_private && touched.objects.is_empty() => return None,
+                    _ => Role::Replicated,
+                }
+            }
+        };
+        if matches!(role, Role::Guarded | Role::TeamsReduction | Role::Allocation) {
+            self.result.misfits.extend(exposed);
+            if touched.everything || (role == Role::Guarded && is_collective) || instruction.is_terminator() {
+                self.result.failures.push((instance, instruction));
+            }
+        }
+        Some(Step { role, touched, writes_private })
+    }
+}

@@ -1,0 +1,134 @@
+//! Whether an allocation site behaves like a local variable: a bounded size, one allocation at a time, and frees
+//! that belong to it alone. Only such a site can become a stack or shared variable.
+
+use rustc_hash::FxHashSet;
+
+use super::{Facts, cfg::Cfg, program::ObjectId, range};
+use crate::llvm::{Opcode, Slot, Value};
+
+/// A run-time size only gets a slot if its bound is at most this.
+pub const MAX_BOUNDED_BYTES: u64 = 16 * 1024;
+/// What the runtime aligns every allocation to.
+pub const RUNTIME_ALIGNMENT: u64 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Flaw {
+    UnboundedSize,
+    /// A free that may also free something else, or that stands in another function.
+    UnclearFree,
+    /// It may still be allocated, and in use, when its function returns.
+    OutlivesFunction,
+    /// It may be allocated again before it is freed.
+    AllocatedTwice,
+    /// Its alloca has uses that only work on the stack.
+    TiedToStack,
+}
+
+#[derive(Clone)]
+pub struct Shape {
+    pub size: u64,
+    /// Whether `size` is only an upper bound.
+    pub is_bounded: bool,
+    pub alignment: u64,
+    pub frees: Vec<Value>,
+}
+
+/// The shape of a site, or of an alloca that has to leave the stack. `objects` are its objects in all instances.
+pub fn shape(facts: &Facts, variable: Value, objects: &[ObjectId]) -> Result<Shape, Flaw> {
+    let used = objects.iter().map(|&object| facts.usage[object].alignment).max().unwrap_or(1);
+    if !variable.is_call() {
+        return alloca_shape(facts, variable, objects, used);
+    }
+    let constant = range::constant_size(variable);
+    let bound = || {
+        objects.iter().map(|&object| range::size_bound(facts, object)).try_fold(0, |most, bound| Some(bound?.max(most)))
+    };
+    let size = constant.or_else(|| bound().filter(|&bound| bound <= MAX_BOUNDED_BYTES)).ok_or(Flaw::UnboundedSize)?;
+
+    let frees = own_frees(facts, objects)?;
+    let stays_local = objects.iter().all(|&object| {
+        !facts.escape.is_seen(object) && !facts.usage[object].returned && facts.escape.holders[object].is_empty()
+    });
+    let extent = Extent::new(variable, &frees);
+    let cfg = facts.program.cfg(variable.function());
+    if cfg.repeats(cfg.block_of(variable)) && extent.reaches(&cfg, |block| block == cfg.block_of(variable)) {
+        return Err(Flaw::AllocatedTwice);
+    }
+    if !stays_local && extent.outlives(&cfg) {
+        return Err(Flaw::OutlivesFunction);
+    }
+
+    // Code that we cannot see may rely on what the call promises. Elsewhere the size bounds the type's alignment.
+    let natural = 1 << size.trailing_zeros().min(RUNTIME_ALIGNMENT.trailing_zeros());
+    let is_watched =
+        objects.iter().any(|&object| facts.program.objects[object].escape.is_some() || facts.usage[object].numeric);
+    let promised = variable.promised_alignment(Slot::Return).unwrap_or(1);
+    let needed = if is_watched || promised > RUNTIME_ALIGNMENT { promised } else { 1 };
+    Ok(Shape { size, is_bounded: constant.is_none(), alignment: used.max(natural).max(needed).min(1 << 30), frees })
+}
+
+fn alloca_shape(facts: &Facts, alloca: Value, objects: &[ObjectId], used: u64) -> Result<Shape, Flaw> {
+    let generic = crate::gpu::target::Vendor::of(facts.program.module).generic_address_space();
+    let is_movable = alloca.is(Opcode::LLVMAlloca)
+        && objects.iter().all(|&object| facts.usage[object].address_spaces.is_empty())
+        && (alloca.ty().address_space() == Some(generic)
+            || alloca
+                .users()
+                .all(|user| user.is(Opcode::LLVMAddrSpaceCast) || crate::gpu::callee::is_lifetime_marker(user)));
+    if !is_movable {
+        return Err(Flaw::TiedToStack);
+    }
+    let cfg = facts.program.cfg(alloca.function());
+    if cfg.repeats(cfg.block_of(alloca)) {
+        return Err(Flaw::AllocatedTwice);
+    }
+    let size = facts.program.module.alloca_size(alloca).ok_or(Flaw::UnboundedSize)?;
+    Ok(Shape { size, is_bounded: false, alignment: used.max(alloca.alignment()), frees: Vec::new() })
+}
+
+/// The frees of the site, if in every instance they free the start of its object and nothing else.
+fn own_frees(facts: &Facts, objects: &[ObjectId]) -> Result<Vec<Value>, Flaw> {
+    let of = |object: ObjectId| {
+        let own = |&(instance, free): &(usize, Value)| {
+            let exact = matches!(facts.program.pointees(instance, free.operand(0)), [only] if only.offset == Some(0));
+            (exact && facts.program.objects[object].owner == Some(instance)).then_some(free)
+        };
+        facts.usage[object].frees.iter().map(own).collect::<Option<Vec<Value>>>().ok_or(Flaw::UnclearFree)
+    };
+    let frees = of(objects[0])?;
+    objects[1..].iter().try_for_each(|&object| if of(object)? == frees { Ok(()) } else { Err(Flaw::UnclearFree) })?;
+    Ok(frees)
+}
+
+/// The paths from an allocation on which it is not yet freed.
+struct Extent {
+    site: Value,
+    /// Whether a free follows the allocation in its own block.
+    ends_at_once: bool,
+    freeing_blocks: FxHashSet<crate::llvm::Block>,
+}
+
+impl Extent {
+    fn new(site: Value, frees: &[Value]) -> Self {
+        let freeing_blocks: FxHashSet<_> = frees.iter().map(|free| free.block()).collect();
+        let ends_at_once = freeing_blocks.contains(&site.block())
+            && std::iter::successors(site.next(), |at| at.next()).any(|at| frees.contains(&at));
+        Self { site, ends_at_once, freeing_blocks }
+    }
+
+    /// Whether such a path enters a block that passes the test and does not free it.
+    fn reaches(&self, cfg: &Cfg, test: impl Fn(usize) -> bool) -> bool {
+        let open = |block: &usize| !self.freeing_blocks.contains(&cfg.blocks[*block]);
+        let after = |block: usize| cfg.successors[block].iter().copied().filter(open);
+        !self.ends_at_once && super::graph::reach(after(cfg.block_of(self.site)), after).into_iter().any(test)
+    }
+
+    fn outlives(&self, cfg: &Cfg) -> bool {
+        let returns = |block: usize| cfg.exits.binary_search(&block).is_ok();
+        // Clang frees in the block that all paths share, which spares the walk over a large function.
+        let start = cfg.block_of(self.site);
+        let is_freed_last =
+            || cfg.exits.iter().all(|&exit| exit != start && self.freeing_blocks.contains(&cfg.blocks[exit]));
+        !self.ends_at_once && !is_freed_last() && (returns(start) || self.reaches(cfg, returns))
+    }
+}

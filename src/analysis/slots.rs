@@ -1,0 +1,71 @@
+//! Stack slots: allocas that are only loaded and stored whole. Raw IR passes every value through one.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    gpu::callee::is_lifetime_marker,
+    llvm::{Opcode, Value},
+};
+
+/// The loads and stores of a slot, or `None` if the value is no slot.
+pub fn accesses(alloca: Value) -> Option<Vec<Value>> {
+    if !alloca.is(Opcode::LLVMAlloca) {
+        return None;
+    }
+    let (mut accesses, mut addresses) = (Vec::new(), vec![alloca]);
+    while let Some(address) = addresses.pop() {
+        for (user, operand) in address.uses() {
+            match user.opcode()? {
+                Opcode::LLVMAddrSpaceCast | Opcode::LLVMBitCast => addresses.push(user),
+                Opcode::LLVMLoad if !user.is_volatile() => accesses.push(user),
+                Opcode::LLVMStore if operand == 1 && !user.is_volatile() => accesses.push(user),
+                _ if is_lifetime_marker(user) => {}
+                _ => return None,
+            }
+        }
+    }
+    Some(accesses)
+}
+
+#[derive(Clone, Copy)]
+enum Stores {
+    NoSlot,
+    One(Value),
+    Several,
+}
+
+/// Sees through slots, and remembers what it learnt about each.
+#[derive(Default)]
+pub struct Slots(RefCell<FxHashMap<Value, Stores>>);
+
+impl Slots {
+    fn stores(&self, slot: Value) -> Stores {
+        *self.0.borrow_mut().entry(slot).or_insert_with(|| {
+            let Some(mut stores) = accesses(slot) else { return Stores::NoSlot };
+            stores.retain(|access| access.is(Opcode::LLVMStore));
+            if let [store] = stores[..] { Stores::One(store) } else { Stores::Several }
+        })
+    }
+
+    /// The value that a load from a slot gives, where one store decides it. A load that runs before the only store
+    /// reads an undefined value, which may as well be the stored one.
+    pub fn loaded_value(&self, load: Value) -> Option<Value> {
+        const LOOK_BACK: usize = 64;
+        let slot = load.is(Opcode::LLVMLoad).then(|| load.operand(0).strip_casts())?;
+        let store = match self.stores(slot) {
+            Stores::NoSlot => None,
+            Stores::One(store) => Some(store),
+            Stores::Several => std::iter::successors(load.previous(), |at| at.previous())
+                .take(LOOK_BACK)
+                .find(|at| at.is(Opcode::LLVMStore) && at.operand(1).strip_casts() == slot),
+        };
+        store.map(|store| store.operand(0)).filter(|stored| stored.ty() == load.ty())
+    }
+
+    /// The value behind any number of slots.
+    pub fn resolve(&self, value: Value) -> Value {
+        std::iter::successors(Some(value), |&value| self.loaded_value(value)).take(8).last().unwrap_or(value)
+    }
+}

@@ -1,0 +1,125 @@
+//! Which threads of a block execute a piece of code, and inside how many parallel regions.
+//!
+//! A context starts at a kernel or at an entry from outside the module, and narrows along calls, parallel regions
+//! and single-thread conditions. When unsure, any number of threads run the code at an unknown level.
+
+use std::fmt;
+
+use super::patterns::Guards;
+use crate::{
+    gpu::kernel::{Kernel, Mode},
+    llvm::Module,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Thread {
+    Zero,
+    /// The first thread of the last warp, which runs a generic kernel's sequential code.
+    Main {
+        warp: u32,
+    },
+}
+
+impl Thread {
+    pub fn id(self, block_size: u32) -> u32 {
+        match self {
+            Thread::Zero => 0,
+            Thread::Main { warp } => (block_size - 1) & !(warp - 1),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Level {
+    /// Outside every parallel region.
+    Team,
+    /// Inside at least one, so the runtime serializes any further region.
+    Parallel,
+    Unknown,
+}
+
+/// What is known about the launch. All but `Unknown` have one-dimensional blocks.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Launch {
+    Generic { warp: u32 },
+    Spmd,
+    OneDimensional,
+    Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Context {
+    /// The only thread that runs the code, if there is just one.
+    pub thread: Option<Thread>,
+    pub level: Level,
+    pub launch: Launch,
+}
+
+/// Whether anything in the module hints at blocks of more than one dimension.
+pub fn has_other_dimensions(module: Module) -> bool {
+    let ids = ["llvm.nvvm.read.ptx.sreg.tid", "llvm.nvvm.read.ptx.sreg.ntid", "llvm.amdgcn.workitem.id"];
+    let reads_y_or_z =
+        ids.iter().any(|id| ["y", "z"].iter().any(|axis| module.function(&format!("{id}.{axis}")).is_some()));
+    let is_cuda_or_hip = ["nvvm-reflect-ftz", "amdgpu_printf_kind"].iter().any(|flag| module.flag(flag).is_some())
+        || module.variables().any(|variable| variable.name().starts_with("__hip_cuid"));
+    let annotated = crate::gpu::kernel::annotations(module)
+        .iter()
+        .any(|note| note.value > 1 && ["maxntidy", "maxntidz", "reqntidy", "reqntidz"].contains(&note.key.as_str()));
+    reads_y_or_z || is_cuda_or_hip || annotated
+}
+
+impl Context {
+    pub const OUTSIDE: Self = Self { thread: None, level: Level::Unknown, launch: Launch::Unknown };
+
+    pub fn of_kernel(kernel: &Kernel, other_dimensions: bool) -> Self {
+        let (level, launch) = match kernel.mode {
+            _ if kernel.has_sequential_code() => (Level::Team, Launch::Generic { warp: kernel.target.wave_size }),
+            Mode::Bare if other_dimensions || kernel.is_from_clang() => return Self::OUTSIDE,
+            Mode::Bare => (Level::Unknown, Launch::OneDimensional),
+            _ => (Level::Team, Launch::Spmd),
+        };
+        Self { thread: None, level, launch }
+    }
+
+    /// The context of a block behind these conditions.
+    pub fn behind(self, guards: Guards) -> Self {
+        let guarded = match self.launch {
+            Launch::Generic { warp } if guards.init => Some(Thread::Main { warp }),
+            Launch::Unknown => None,
+            _ => guards.id,
+        };
+        Self { thread: self.thread.or(guarded), ..self }
+    }
+
+    /// The context of a parallel region that this code opens.
+    pub fn of_region(self) -> Self {
+        let launch = if self.launch == Launch::Unknown { Launch::Unknown } else { Launch::OneDimensional };
+        Self { thread: self.thread.filter(|_| self.level == Level::Parallel), level: Level::Parallel, launch }
+    }
+
+    /// Whether this is the sequential code of a generic kernel.
+    pub fn is_sequential(self) -> bool {
+        matches!((self.thread, self.launch), (Some(Thread::Main { warp }), Launch::Generic { warp: own }) if warp == own)
+    }
+
+    /// Whether what a region captures here reaches other threads. A nested region runs on the thread that opens it,
+    /// and in SPMD mode each thread passes its own captures.
+    pub fn shares_captures(self) -> bool {
+        self.level != Level::Parallel && !(self.launch == Launch::Spmd && self.thread.is_none())
+    }
+}
+
+impl fmt::Display for Context {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.thread {
+            Some(Thread::Zero) => write!(out, "single thread (thread 0)"),
+            Some(Thread::Main { warp }) => write!(out, "single thread (main thread, warp size {warp})"),
+            None => write!(out, "all threads"),
+        }?;
+        match (self.level, self.launch) {
+            (Level::Parallel, _) => write!(out, " in a parallel region"),
+            (_, Launch::Unknown) => write!(out, " of an unknown launch"),
+            _ => Ok(()),
+        }
+    }
+}

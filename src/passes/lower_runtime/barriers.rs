@@ -1,0 +1,139 @@
+//! Decides which of the barriers that the runtime put around each region a dependence needs.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use crate::{
+    analysis::{
+        Facts,
+        barriers::{self, Body, Event, Footprint},
+        effects::Effects,
+        graph::reach,
+        iterations::independent_loop,
+        places::Places,
+        program::{EdgeKind, InstanceId, ObjectKind, OrderedMap},
+    },
+    gpu::{
+        callee::{Traits, is_block_barrier},
+        runtime::Runtime,
+    },
+    llvm::{Opcode, Value},
+    passes::Job,
+    rewrite::lower::RegionPlan,
+};
+
+struct Planner<'a> {
+    facts: &'a Facts,
+    private: &'a FixedBitSet,
+    effects: Effects<'a>,
+    places: Places<'a>,
+    /// The team-level instances that open regions or hold barriers.
+    bodies: OrderedMap<InstanceId, ()>,
+    regions: OrderedMap<Value, RegionPlan>,
+}
+
+/// A plan for each region that the team-level code of these kernels opens.
+pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, RegionPlan> {
+    let program = &facts.program;
+    let roots: Vec<InstanceId> = kernels.iter().map(|&kernel| program.roots[kernel]).collect();
+    let mut private = FixedBitSet::with_capacity(program.objects.len());
+    private.extend((0..program.objects.len()).filter(|&id| program.objects[id].kind == ObjectKind::Stack));
+    let synchronizing = Traits::LAUNCH | Traits::BARRIER | Traits::PER_THREAD;
+    let bodies = reach(roots.iter().copied(), |instance| {
+        let calls = program.outgoing(instance).filter(|edge| edge.kind == EdgeKind::Call && edge.operand.is_some());
+        calls.map(|edge| edge.callee).filter(|&callee| facts.behaviour[callee].own.has(synchronizing))
+    });
+    let mut planner = Planner {
+        facts,
+        private: &private,
+        effects: Effects::new(program, &private, &roots),
+        places: Places::new(program),
+        bodies: bodies.iter().map(|&instance| (instance, ())).collect(),
+        regions: OrderedMap::default(),
+    };
+
+    let kernel_of: FxHashMap<InstanceId, usize> = roots.iter().copied().zip(kernels.iter().copied()).collect();
+    let mut body = |instance: InstanceId| {
+        let cfg = program.cfg(program.instances[instance].function);
+        let events = cfg
+            .blocks
+            .iter()
+            .map(|block| block.instructions().flat_map(|at| planner.events(instance, at)).collect())
+            .collect();
+        // Clang puts a `distribute` loop in the kernel's own callee.
+        let kernel = match program.incoming(instance).collect::<Vec<_>>()[..] {
+            [only] if job.options.independent_iterations => kernel_of.get(&only.caller),
+            _ => None,
+        };
+        Body {
+            cfg,
+            events,
+            independent: kernel.and_then(|&kernel| independent_loop(facts, &planner.effects, instance, kernel)),
+        }
+    };
+    let bodies: Vec<Body> = bodies.into_iter().map(&mut body).collect();
+    if job.options.barrier_elimination {
+        let needed = barriers::needed(&bodies, 2 * planner.regions.len());
+        for (plan, needed) in planner.regions.values_mut().zip(needed.chunks(2)) {
+            (plan.barrier_before, plan.barrier_after) = (needed[0], needed[1]);
+        }
+    }
+    planner.regions.into_iter().collect()
+}
+
+impl Planner<'_> {
+    fn footprint(&self, instance: InstanceId, instruction: Value, by_leader: bool) -> Footprint {
+        let mut touched = self.effects.of(instance, instruction);
+        touched.objects.retain(|entry| !self.private.contains(entry.0));
+        let mut footprint = Footprint { by_leader, ..Footprint::default() };
+        self.places.add(&mut footprint, &touched);
+        footprint
+    }
+
+    fn events(&mut self, instance: InstanceId, instruction: Value) -> Vec<Event> {
+        let program = &self.facts.program;
+        let thread = program.context_of(instance, instruction.block()).thread;
+        let callee = instruction
+            .is_call()
+            .then(|| program.edges_at(instance, instruction).find(|edge| edge.kind != EdgeKind::Wrapper))
+            .flatten();
+        let is_fence_of_barrier = instruction.is(Opcode::LLVMFence)
+            && [instruction.previous(), instruction.next()].into_iter().flatten().any(is_block_barrier);
+        match (program.callees.runtime(instruction), callee) {
+            _ if is_fence_of_barrier => Vec::new(),
+            (runtime, _) if runtime == Some(Runtime::TeamBarrier) || is_block_barrier(instruction) => {
+                vec![Event::Barrier]
+            }
+            (Some(Runtime::ParallelReduce), _) => Vec::new(),
+            (Some(Runtime::Parallel), Some(edge)) => {
+                let traits = self.facts.behaviour[edge.callee].own;
+                let (has_barrier, has_reduction) = (traits.has(Traits::BARRIER), traits.has(Traits::REDUCE));
+                let plan = RegionPlan { barrier_before: true, barrier_after: true, has_barrier, has_reduction };
+                let candidate = 2 * self.regions.insert_full(instruction, plan).0;
+                let mut footprint = self.footprint(instance, instruction, false);
+                // Reductions share their exchange buffers.
+                footprint.writes.extend(has_reduction.then(|| self.places.scratch(0)));
+                vec![Event::Candidate(candidate), Event::Access(footprint), Event::Candidate(candidate + 1)]
+            }
+            (None, Some(edge)) if edge.operand.is_some() && self.bodies.contains_key(&edge.callee) => {
+                let mut copied = Footprint::default();
+                crate::analysis::access::for_each(program, instance, instruction, |pointee, _| {
+                    copied.reads.push(self.places.of(pointee.object))
+                });
+                let call = Event::Call {
+                    body: self.bodies.get_index_of(&edge.callee).expect("checked above"),
+                    repeats: false,
+                };
+                (!copied.is_empty()).then_some(Event::Access(copied)).into_iter().chain([call]).collect()
+            }
+            _ => {
+                let by_leader = thread == Some(crate::analysis::threads::Thread::Zero);
+                Some(self.footprint(instance, instruction, by_leader))
+                    .filter(|it| !it.is_empty())
+                    .map(Event::Access)
+                    .into_iter()
+                    .collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! `offload-lower-runtime`: SPMD kernels whose every use of the runtime is known do without it.
+
+mod barriers;
+mod obstacles;
+
+pub use obstacles::Obstacles;
+
+use super::{Job, spmd::NEEDS_LOWERING};
+use crate::{
+    analysis::{
+        Facts,
+        program::{EdgeKind, InstanceId},
+    },
+    gpu::{
+        callee::Traits,
+        kernel::{Kernel, Mode},
+        runtime::Runtime,
+    },
+    llvm::Value,
+    remark::kernels as remark,
+    rewrite::{
+        functions::forget_noalias,
+        lower::{LoweringPlan, lower},
+    },
+};
+
+fn is_candidate(kernel: &Kernel) -> bool {
+    kernel.init.is_some() && matches!(kernel.mode, Mode::Spmd | Mode::GenericSpmd) && !kernel.has_sequential_code()
+}
+
+pub fn run(job: &mut Job) -> Result<(), String> {
+    let kernels = Kernel::all(job.module);
+    if job.options.lower_runtime
+        && kernels.iter().any(is_candidate)
+        && let Ok(facts) = job.facts()
+    {
+        lower_kernels(job, &facts);
+    }
+    match kernels.iter().find(|kernel| kernel.function.string_attribute(NEEDS_LOWERING).is_some()) {
+        Some(kernel) => Err(format!(
+            "internal error: kernel '{}' was converted but not lowered; use `no-spmd`",
+            kernel.readable_name()
+        )),
+        None => Ok(()),
+    }
+}
+
+fn lower_kernels(job: &mut Job, facts: &Facts) {
+    let program = &facts.program;
+    let obstacles = Obstacles::find(facts, false);
+    let mut lowered = Vec::new();
+    for (index, kernel) in
+        program.kernels.iter().enumerate().filter(|entry| is_candidate(entry.1) && job.selects(entry.1))
+    {
+        match obstacles.of_kernel(facts, index) {
+            Some(dependence) => {
+                job.remark(kernel.function, || remark::not_lowered(&kernel.readable_name(), dependence))
+            }
+            None => {
+                job.remark(kernel.function, || remark::lowered(&kernel.readable_name()));
+                lowered.push(index);
+            }
+        }
+    }
+    if lowered.is_empty() {
+        return;
+    }
+
+    let regions = barriers::plan(job, facts, &lowered);
+    let is_synchronizing = |edge: &&crate::analysis::program::Edge| {
+        regions.get(&edge.call).is_some_and(|plan| plan.barrier_before || plan.barrier_after)
+    };
+    for instance in program.above(program.edges.iter().filter(is_synchronizing).map(|edge| edge.caller)) {
+        forget_noalias(program.instances[instance].function);
+    }
+    let reached = program.below(lowered.iter().map(|&kernel| program.roots[kernel]));
+    let plan = LoweringPlan {
+        kernels: lowered.iter().map(|&kernel| program.kernels[kernel].clone()).collect(),
+        lone_reductions: reached.into_iter().filter_map(|instance| lone_reduction(facts, instance)).collect(),
+        uses_runtime: obstacles.uses_runtime,
+        regions,
+    };
+    lower(job.module, &plan);
+    plan.kernels.iter().for_each(|kernel| kernel.function.remove_string_attributes(NEEDS_LOWERING));
+    job.edited();
+}
+
+/// The reduction of a region's body, if that has just one and runs it at most once.
+fn lone_reduction(facts: &Facts, instance: InstanceId) -> Option<Value> {
+    let (program, function) = (&facts.program, facts.program.instances[instance].function);
+    facts.behaviour[instance].own.has(Traits::REDUCE).then_some(())?;
+    let reductions: Vec<Value> =
+        function.instructions().filter(|&at| program.callees.runtime(at) == Some(Runtime::ParallelReduce)).collect();
+    let is_wrapper =
+        |caller: InstanceId| program.incoming(caller).next().is_some_and(|edge| edge.kind == EdgeKind::Wrapper);
+    let mut callers = program.instances_of[&function].iter().flat_map(|&any| program.incoming(any));
+    let is_region = callers.all(|edge| edge.kind == EdgeKind::Region || is_wrapper(edge.caller));
+    let has_others = program
+        .outgoing(instance)
+        .any(|edge| edge.kind == EdgeKind::Call && facts.behaviour[edge.callee].own.has(Traits::REDUCE));
+    let cfg = program.cfg(function);
+    match reductions[..] {
+        [only] if is_region && !has_others && !cfg.repeats(cfg.block_of(only)) => Some(only),
+        _ => None,
+    }
+}

@@ -1,0 +1,140 @@
+//! What keeps a kernel from doing without the runtime. It is all or nothing: one obstacle anywhere below it counts.
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    analysis::{
+        Facts, access,
+        program::{Edge, EdgeKind, InstanceId, Program},
+    },
+    gpu::{
+        callee::{Callee, Traits, has_readable_body},
+        kernel::Field,
+        runtime::{self, Runtime, parallel, reduce},
+    },
+    llvm::{self, Opcode, Value},
+    remark::kernels::Dependence,
+    rewrite::lower::{needs_lowering, supports_schedule},
+};
+
+/// The one version whose runtime we have read and run.
+const CHECKED_MAJOR: u32 = 19;
+
+pub struct Obstacles {
+    /// For each instance, one in it or below it.
+    below: Vec<Option<Dependence>>,
+    /// The functions that call the runtime, or call one that does.
+    pub uses_runtime: FxHashSet<Value>,
+}
+
+fn is_lowered_call(program: &Program, at: Value) -> bool {
+    program.callees.runtime(at).is_some_and(needs_lowering) && !runtime::is_generic_marker(at)
+}
+
+/// Whether a region's function takes two ids and its captures, each the size of a pointer.
+fn is_plain_region(program: &Program, launch: Value) -> bool {
+    let region = launch.operand(parallel::REGION).strip_casts();
+    let fits = |(index, parameter): (usize, Value)| {
+        parameter.ty().address_space() == Some(0)
+            || (index >= parallel::LEADING_PARAMETERS && parameter.ty().int_width() == Some(64))
+    };
+    is_plain_function(region)
+        && region.parameters().enumerate().all(fits)
+        && program.module.store_size(launch.operand(parallel::CAPTURES).ty()) == Some(8)
+        && launch.operand(parallel::CAPTURE_COUNT).as_unsigned().and_then(|count| count.checked_add(2))
+            == Some(region.parameters().count() as u64)
+}
+
+fn is_plain_function(function: Value) -> bool {
+    function.is_function()
+        && has_readable_body(function)
+        && !function.value_type().is_variadic()
+        && (0..function.parameters().count()).all(|index| function.copied_type(index).is_none())
+}
+
+fn is_plain_reduction(call: Value) -> bool {
+    [(reduce::SHUFFLE, 3), (reduce::COPY, 1)].into_iter().all(|(operand, numbers)| {
+        let callback = call.operand(operand).strip_casts();
+        is_plain_function(callback)
+            && callback.parameter(0).is_some_and(|list| list.ty() == call.operand(reduce::LIST).ty())
+            && callback.parameters().skip(1).map(|number| number.ty().int_width().is_some()).eq(vec![true; numbers])
+    })
+}
+
+impl Obstacles {
+    /// `is_forecast` asks about the module after placement, which may remove allocations but lose track of what
+    /// function pointers point to.
+    pub fn find(facts: &Facts, is_forecast: bool) -> Self {
+        let program = &facts.program;
+        let callers =
+            program.instances_of.iter().filter(|entry| entry.0.instructions().any(|at| is_lowered_call(program, at)));
+        let users = program.above(callers.flat_map(|entry| entry.1.iter().copied()));
+        let uses_runtime = users.into_iter().map(|instance| program.instances[instance].function).collect();
+        let mut obstacles = Self { below: vec![None; program.instances.len()], uses_runtime };
+
+        let in_kernels = program.below(program.roots.iter().copied()).into_iter();
+        let mut pending: std::collections::VecDeque<(InstanceId, Dependence)> = in_kernels
+            .filter_map(|instance| Some((instance, obstacles.own(program, instance, is_forecast)?)))
+            .collect();
+        while let Some((instance, dependence)) = pending.pop_front() {
+            if obstacles.below[instance].is_none() {
+                obstacles.below[instance] = Some(dependence);
+                // No wrapper runs in SPMD mode.
+                let callers = program.incoming(instance).filter(|edge| edge.kind != EdgeKind::Wrapper);
+                pending.extend(callers.map(|edge| (edge.caller, dependence)));
+            }
+        }
+        obstacles
+    }
+
+    fn own(&self, program: &Program, instance: InstanceId, is_forecast: bool) -> Option<Dependence> {
+        let (record, function) = (&program.instances[instance], program.instances[instance].function);
+        let is_copied = self.uses_runtime.contains(&function) && !record.incoming.is_empty();
+        if is_copied && (function.value_type().is_variadic() || !function.can_be_cloned()) {
+            return Some(Dependence::Unusual(function));
+        }
+        if let Some(&state) = record.shared_globals.iter().find(|global| runtime::owns_variable(&global.name())) {
+            return Some(Dependence::NeedsState(state));
+        }
+        function.instructions().filter(|at| at.is_call()).find_map(|call| {
+            let reaches_runtime = |edge: &Edge| self.uses_runtime.contains(&program.instances[edge.callee].function);
+            let is_plain = match program.callees.of(call) {
+                _ if access::traits(program, instance, call).has(Traits::UNKNOWN) => {
+                    return Some(Dependence::UnknownCallee(call));
+                }
+                Callee::Indirect => !is_forecast && !program.edges_at(instance, call).any(reaches_runtime),
+                Callee::Body(callee) => call.is(Opcode::LLVMCall) || !self.uses_runtime.contains(&callee),
+                Callee::Opaque { runtime: None, .. } => true,
+                Callee::Opaque { runtime: Some(kind), .. } => {
+                    use Runtime::*;
+                    let is_known = match kind {
+                        Alloc | Free if is_forecast => true,
+                        Alloc | Free | SharedVariables | TeamsReduce | Loop | TaskAlloc | TaskRun | Stateful => {
+                            return Some(Dependence::NeedsState(call));
+                        }
+                        Init => !is_copied,
+                        Parallel => is_plain_region(program, call),
+                        StaticInit { .. } => supports_schedule(call),
+                        ParallelReduce => is_plain_reduction(call),
+                        _ => true,
+                    };
+                    is_known && call.is(Opcode::LLVMCall)
+                }
+            };
+            (!is_plain).then_some(Dependence::Unusual(call))
+        })
+    }
+
+    pub fn of_kernel(&self, facts: &Facts, index: usize) -> Option<Dependence> {
+        let (kernel, root) = (&facts.program.kernels[index], facts.program.roots[index]);
+        let is_usual = kernel.environment.is_some_and(|environment| environment.get(Field::Mode) <= 3)
+            && facts.program.instances_of[&kernel.function].len() == 1
+            && facts.program.instances[root].incoming.is_empty();
+        let partial = facts.behaviour[root].partial.filter(|_| !kernel.target.has_divergent_barriers());
+        (llvm::MAJOR != CHECKED_MAJOR || !kernel.target.vendor.has_intrinsics())
+            .then_some(Dependence::Unchecked)
+            .or(self.below[root])
+            .or(partial.map(Dependence::PartialBarrier))
+            .or((!is_usual).then_some(Dependence::Unusual(kernel.function)))
+    }
+}

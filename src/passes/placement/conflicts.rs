@@ -1,0 +1,97 @@
+//! Which shared variables may be live together.
+//!
+//! Two variables of one thread are, if they overlap in their function or one is live across a call that reaches the
+//! other. Variables of different threads always are. This holds for a kernel's other threads too: they use a variable
+//! only inside a region or while it is loose, and the barriers of SPMD mode are placed knowing which bytes are shared.
+
+use rustc_hash::FxHashMap;
+
+use super::homes::Variable;
+use crate::{
+    analysis::{
+        Facts,
+        lifetime::{Lifetime, lifetimes},
+        program::{InstanceId, ObjectId, OrderedMap},
+    },
+    plan::Conflicts,
+};
+
+/// A group with more variables shares no bytes.
+pub const MAX_VARIABLES: usize = 512;
+/// The steps for following calls upward, and those for proving that loops overwrite a variable: this many each, and
+/// `STEPS_PER_VARIABLE` more for each variable.
+const BASE_STEPS: u64 = 8_000_000;
+const STEPS_PER_VARIABLE: u64 = 10_000;
+
+pub struct ConflictFinder<'a> {
+    facts: &'a Facts,
+    /// The shared variables' objects, by the instance that owns them.
+    owned: OrderedMap<InstanceId, Vec<ObjectId>>,
+    lifetimes: FxHashMap<ObjectId, Lifetime>,
+    call_steps: u64,
+    proof_steps: u64,
+}
+
+impl<'a> ConflictFinder<'a> {
+    pub fn new(facts: &'a Facts, variables: &[&Variable]) -> Self {
+        let mut owned: OrderedMap<InstanceId, Vec<ObjectId>> = OrderedMap::default();
+        for &object in variables.iter().flat_map(|variable| &variable.objects) {
+            owned.entry(facts.program.objects[object].owner.expect("a local")).or_default().push(object);
+        }
+        let steps = BASE_STEPS + STEPS_PER_VARIABLE * variables.len() as u64;
+        Self { facts, owned, lifetimes: FxHashMap::default(), call_steps: steps, proof_steps: steps }
+    }
+
+    pub fn among(&mut self, variables: &[&Variable]) -> Conflicts {
+        let is_worthwhile = (2..=MAX_VARIABLES).contains(&variables.len());
+        is_worthwhile.then(|| self.find(variables)).flatten().unwrap_or_else(|| Conflicts::all(variables.len()))
+    }
+
+    fn find(&mut self, variables: &[&Variable]) -> Option<Conflicts> {
+        let program = &self.facts.program;
+        let owner = |object: ObjectId| program.objects[object].owner.expect("a local");
+        let objects: Vec<(usize, ObjectId)> = variables
+            .iter()
+            .enumerate()
+            .flat_map(|(index, variable)| variable.objects.iter().map(move |&id| (index, id)))
+            .collect();
+        for &(_, object) in &objects {
+            if !self.lifetimes.contains_key(&object) {
+                let all = Some(&self.owned[&owner(object)]).filter(|all| all.len() <= MAX_VARIABLES)?;
+                self.lifetimes.extend(all.iter().copied().zip(lifetimes(
+                    self.facts,
+                    owner(object),
+                    all,
+                    &mut self.proof_steps,
+                )));
+            }
+        }
+
+        // For each instance, the variables that are live across a call of it.
+        let mut across: FxHashMap<InstanceId, Vec<usize>> = FxHashMap::default();
+        let mut by_owner: OrderedMap<InstanceId, Vec<usize>> = OrderedMap::default();
+        for &(index, object) in &objects {
+            self.lifetimes[&object].callees.iter().for_each(|&callee| across.entry(callee).or_default().push(index));
+            by_owner.entry(owner(object)).or_default().push(index);
+        }
+        let mut conflicts = Conflicts::none(variables.len());
+        for (&instance, inner) in &by_owner {
+            let callers = program.above([instance]);
+            let edges: usize = callers.iter().map(|&caller| program.instances[caller].incoming.len()).sum();
+            self.call_steps = self.call_steps.checked_sub(edges as u64)?;
+            for &outer in callers.iter().filter_map(|caller| across.get(caller)).flatten() {
+                inner.iter().filter(|&&index| index != outer).for_each(|&index| conflicts.add(outer, index));
+            }
+        }
+        for (position, &(a, first)) in objects.iter().enumerate() {
+            for &(b, second) in objects[position + 1..].iter().filter(|other| other.0 != a) {
+                let overlap =
+                    owner(first) == owner(second) && self.lifetimes[&first].overlaps(&self.lifetimes[&second]);
+                if overlap || program.allocating_thread(first) != program.allocating_thread(second) {
+                    conflicts.add(a, b);
+                }
+            }
+        }
+        Some(conflicts)
+    }
+}

@@ -1,0 +1,333 @@
+//! Chooses between the stack, shared memory and the runtime for each variable, before any budget is counted.
+//!
+//! - The stack needs an address that stays with its thread. In a converted kernel it also takes a small captured
+//!   variable that no region writes, since each thread then computes its own equal copy.
+//! - Shared memory needs one allocating thread and no second live allocation.
+//! - A variable has one home in all instances of its function, so it gets the best that suits them all.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use super::{Scope, stack};
+use crate::{
+    analysis::{
+        Facts, access,
+        graph::reach,
+        program::{InstanceId, ObjectId, ObjectKind, OrderedMap},
+        sequential::{self, Sequential},
+        site::{self, Flaw, Shape},
+        threads::Level,
+    },
+    gpu::{
+        callee::Traits,
+        target::{SHARED_ADDRESS_SPACE, Vendor},
+    },
+    llvm::Value,
+    passes::{Job, spmd::Modes},
+    remark::variables::Refusal,
+};
+
+/// A larger captured variable costs more in every thread's registers than it does in shared memory.
+const MAX_PRIVATE_BYTES: u64 = 32;
+const AMD_STACK_ADDRESS_SPACE: u32 = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Home {
+    Stack,
+    Shared,
+    Runtime(Refusal),
+    /// Outside the pass's scope: neither changed nor reported.
+    Untouched,
+}
+
+pub struct Variable {
+    /// A site, or an alloca that other threads reach.
+    pub value: Value,
+    /// One for each instance of its function.
+    pub objects: Vec<ObjectId>,
+    pub shape: Result<Shape, Flaw>,
+    pub home: Home,
+}
+
+impl Variable {
+    pub fn size(&self) -> u64 {
+        self.shape.as_ref().map_or(0, |shape| shape.size)
+    }
+}
+
+pub struct Homes {
+    /// In the order of the module.
+    pub variables: Vec<Variable>,
+    /// The objects that the sequential code of converted kernels treats as each thread's own.
+    pub private: FixedBitSet,
+    pub sequential: Sequential,
+    /// The instances whose variables would do better in a copy of their function.
+    pub held_back: Vec<InstanceId>,
+}
+
+struct Chooser<'a> {
+    job: &'a Job,
+    facts: &'a Facts,
+    /// Instances by the kernels that reach them.
+    converted: FixedBitSet,
+    unguarded: FixedBitSet,
+    skipped: FixedBitSet,
+    in_scope: FixedBitSet,
+    /// Objects that may live on the stack, and why a site that no other thread sees may not.
+    stackable: FixedBitSet,
+    off_stack: FxHashMap<ObjectId, Refusal>,
+    private: FixedBitSet,
+}
+
+/// Sites and non-slot allocas with their objects, in the order of the module.
+fn locals(facts: &Facts) -> OrderedMap<Value, Vec<ObjectId>> {
+    let mut objects: FxHashMap<Value, Vec<ObjectId>> = FxHashMap::default();
+    for (id, object) in facts.program.objects.iter().enumerate() {
+        if let (ObjectKind::Site | ObjectKind::Stack, Some(value)) = (object.kind, object.value) {
+            objects.entry(value).or_default().push(id);
+        }
+    }
+    let functions =
+        facts.program.module.functions().filter(|function| facts.program.instances_of.contains_key(function));
+    let values = functions.flat_map(|function| function.parameters().chain(function.instructions()));
+    values.filter_map(|value| Some((value, objects.remove(&value)?))).collect()
+}
+
+impl Homes {
+    pub fn choose(job: &Job, scope: Scope, facts: &Facts, modes: &Modes) -> Self {
+        let locals = locals(facts);
+        let mut shapes: FxHashMap<Value, Result<Shape, Flaw>> = FxHashMap::default();
+        for (&site, objects) in locals.iter().filter(|local| local.0.is_call()) {
+            shapes.insert(site, site::shape(facts, site, objects));
+        }
+        let mut chooser = Chooser::new(job, scope, facts, modes);
+        locals
+            .iter()
+            .for_each(|(value, objects)| objects.iter().for_each(|&id| chooser.try_stack(id, shapes.get(value))));
+        let sizes = |(value, objects): (&Value, &Vec<ObjectId>)| {
+            let size = shapes.get(value).and_then(|shape| shape.as_ref().ok()).map(|shape| shape.size);
+            objects
+                .iter()
+                .filter(|&&id| chooser.stackable.contains(id))
+                .filter_map(|&id| Some((id, size?)))
+                .collect::<Vec<_>>()
+        };
+        let sites: Vec<(ObjectId, u64)> = locals.iter().flat_map(sizes).collect();
+        for (object, refusal) in stack::over_limit(facts, job.options.stack_limit, &sites) {
+            chooser.stackable.remove(object);
+            chooser.off_stack.insert(object, refusal);
+        }
+        chooser.private = chooser.stackable.clone();
+        let others = (0..facts.program.objects.len()).filter(|&id| !chooser.stackable.contains(id));
+        chooser.share(others.filter(|&id| facts.program.objects[id].kind != ObjectKind::Slot).collect());
+
+        let roots = modes.parallel_roots(facts);
+        let mut held_back = None;
+        loop {
+            let sequential = sequential::classify(facts, &chooser.private, &roots);
+            if chooser.share(sequential.misfits.clone()) {
+                continue;
+            }
+            let (mut variables, mut worse_off) = (Vec::new(), Vec::new());
+            for (&value, objects) in &locals {
+                let is_fine = |&id: &ObjectId| !value.is_call() && chooser.stays_on_stack(id, &sequential);
+                if objects.iter().all(is_fine) {
+                    continue;
+                }
+                let shape = shapes.entry(value).or_insert_with(|| site::shape(facts, value, objects)).clone();
+                let wishes: Vec<Home> = objects.iter().map(|&id| chooser.wish(id, &shape, &sequential)).collect();
+                let home = chooser.settle(objects, &shape, &wishes);
+                let loses = |wish: Home| matches!(wish, Home::Stack | Home::Shared) && wish != home;
+                worse_off.extend(objects.iter().zip(wishes).filter(|pair| loses(pair.1)).map(|pair| *pair.0));
+                variables.push(Variable { value, objects: objects.clone(), shape, home });
+            }
+            let owners = held_back.get_or_insert_with(|| {
+                let owners = worse_off.iter().filter_map(|&id| facts.program.objects[id].owner);
+                owners.chain(chooser.skipped_for_some(&locals)).collect::<Vec<_>>()
+            });
+            // An alloca that cannot move stays where it is, as each thread's own.
+            worse_off.retain(|&id| facts.program.objects[id].kind == ObjectKind::Site || chooser.is_converted(id));
+            if !chooser.share(worse_off) {
+                return Self { variables, private: chooser.private, sequential, held_back: std::mem::take(owners) };
+            }
+        }
+    }
+}
+
+impl<'a> Chooser<'a> {
+    fn new(job: &'a Job, scope: Scope, facts: &'a Facts, modes: &Modes) -> Self {
+        let program = &facts.program;
+        let below =
+            |test: &dyn Fn(usize) -> bool| {
+                program.instance_set(program.below(
+                    (0..program.kernels.len()).filter(|&kernel| test(kernel)).map(|kernel| program.roots[kernel]),
+                ))
+            };
+        let mut skipped = below(&|kernel| !modes.selected[kernel]);
+        if job.options.has_only() {
+            skipped.extend(below(&|kernel| modes.selected[kernel]).zeroes());
+        }
+        let mut in_scope = below(&|kernel| modes.is_converted(kernel));
+        if scope != Scope::Convert {
+            in_scope.insert_range(..);
+        }
+        let objects = FixedBitSet::with_capacity(program.objects.len());
+        Self {
+            job,
+            facts,
+            converted: program.instance_set(program.below(modes.parallel_roots(facts))),
+            unguarded: below(&|kernel| modes.is_unguarded(facts, kernel)),
+            skipped,
+            in_scope,
+            stackable: objects.clone(),
+            off_stack: FxHashMap::default(),
+            private: objects,
+        }
+    }
+
+    fn owner(&self, object: ObjectId) -> InstanceId {
+        self.facts.program.objects[object].owner.expect("a local")
+    }
+
+    fn is_sequential(&self, object: ObjectId) -> bool {
+        self.facts.program.context_of_object(object).is_some_and(|context| context.is_sequential())
+    }
+
+    /// Whether the object belongs to the team-level code of a kernel that is converted.
+    fn is_converted(&self, object: ObjectId) -> bool {
+        let owner = self.facts.program.objects[object].owner;
+        owner.is_some_and(|owner| {
+            self.converted.contains(owner) && self.facts.program.instances[owner].context.level == Level::Team
+        })
+    }
+
+    /// The instances with sites that both a selected and a skipped kernel reach.
+    fn skipped_for_some(&self, locals: &OrderedMap<Value, Vec<ObjectId>>) -> Vec<InstanceId> {
+        let sites = locals.iter().filter(|local| local.0.is_call()).flat_map(|local| local.1);
+        sites.map(|&id| self.owner(id)).filter(|&owner| self.skipped.contains(owner)).collect()
+    }
+
+    /// Whether each thread can keep its own copy of a captured object. An alloca has no size limit: it is there already.
+    fn can_be_recomputed(&self, object: ObjectId, shape: Option<&Shape>) -> bool {
+        let (program, usage) = (&self.facts.program, &self.facts.usage[object]);
+        let is_plain = |&(instance, at): &(InstanceId, Value)| {
+            !access::traits(program, instance, at).has(Traits::ONCE) || at.is_call()
+        };
+        self.is_converted(object)
+            && self.facts.escape.loose[object].is_none()
+            && !usage.written_in_region
+            && !usage.compared
+            && usage.accesses.iter().all(is_plain)
+            && shape.is_none_or(|shape| shape.size <= MAX_PRIVATE_BYTES && !usage.indexed)
+    }
+
+    /// `shape` is `None` for an alloca.
+    fn try_stack(&mut self, object: ObjectId, shape: Option<&Result<Shape, Flaw>>) {
+        let (usage, owner) = (&self.facts.usage[object], self.owner(object));
+        let Ok(shape) = shape.map(Result::as_ref).transpose() else { return };
+        if self.facts.escape.is_seen(object) && !self.can_be_recomputed(object, shape) {
+            return;
+        }
+        let is_amd = Vendor::of(self.facts.program.module) == Vendor::Amd;
+        let refusal = match usage.atomic_update {
+            _ if shape.is_none() => None,
+            _ if self.skipped.contains(owner) || !self.in_scope.contains(owner) => return,
+            _ if !self.job.options.stack => Some(Refusal::Disabled("no-stack")),
+            Some(update) => Some(Refusal::Atomic(update)),
+            None if usage.address_spaces.iter().all(|&space| is_amd && space == AMD_STACK_ADDRESS_SPACE) => None,
+            None => Some(Refusal::AddressSpace),
+        };
+        match refusal {
+            Some(refusal) => drop(self.off_stack.insert(object, refusal)),
+            None => self.stackable.insert(object),
+        }
+    }
+
+    /// Makes these objects the team's, with what they point to in converted code. Returns whether any was private.
+    fn share(&mut self, mut objects: Vec<ObjectId>) -> bool {
+        let program = &self.facts.program;
+        objects.extend(self.private.ones().filter(|&id| self.facts.usage[id].numeric && self.is_converted(id)));
+        let shared = reach(objects, |holder| {
+            program.objects[holder].contents.iter().copied().filter(|&id| self.is_converted(id))
+        });
+        let before = self.private.count_ones(..);
+        shared.into_iter().for_each(|object| self.private.remove(object));
+        self.private.count_ones(..) != before
+    }
+
+    /// Code that one guard surrounds keeps its frame on the first thread's stack, whatever it does with it.
+    fn stays_on_stack(&self, object: ObjectId, sequential: &Sequential) -> bool {
+        let (escape, owner) = (&self.facts.escape, self.owner(object));
+        if sequential.bodies.contains_key(&owner) {
+            return self.private.contains(object);
+        }
+        if self.facts.program.objects[object].kind == ObjectKind::Site {
+            return self.stackable.contains(object) && (self.private.contains(object) || !escape.is_seen(object));
+        }
+        // Where all threads run the sequential code unguarded, each needs its own copy of what regions only read.
+        let is_needed = !self.unguarded.contains(owner) || self.facts.usage[object].written_in_region;
+        let may_move = !self.skipped.contains(owner) && self.in_scope.contains(owner) && !self.private.contains(object);
+        !(escape.captured[object].is_some() && self.is_sequential(object) && is_needed && may_move)
+    }
+
+    fn wish(&self, object: ObjectId, shape: &Result<Shape, Flaw>, sequential: &Sequential) -> Home {
+        let (owner, is_site) = (self.owner(object), self.facts.program.objects[object].kind == ObjectKind::Site);
+        let is_seen = self.facts.escape.is_seen(object);
+        match (shape, self.off_stack.get(&object)) {
+            _ if self.stays_on_stack(object, sequential) => Home::Stack,
+            _ if !self.in_scope.contains(owner) => Home::Untouched,
+            _ if self.skipped.contains(owner) && is_site => Home::Runtime(Refusal::Disabled("only=` or `skip=")),
+            (&Err(flaw), _) => Home::Runtime(Refusal::Flaw(flaw)),
+            (_, Some(&refusal @ (Refusal::Disabled(_) | Refusal::OverStackLimit { .. }))) if !is_seen => {
+                Home::Runtime(refusal)
+            }
+            _ => self.shared_or_refusal(object),
+        }
+    }
+
+    fn shared_or_refusal(&self, object: ObjectId) -> Home {
+        let (program, escape, owner) = (&self.facts.program, &self.facts.escape, self.owner(object));
+        let is_site = program.objects[object].kind == ObjectKind::Site;
+        let is_single = program.allocating_thread(object).is_some() && !(is_site && self.unguarded.contains(owner));
+        let is_recursive = program.reentrant.contains(owner);
+        Home::Runtime(match (escape.loose[object], escape.captured[object]) {
+            _ if is_recursive
+                && (is_single || program.components.cyclic.contains(owner) || escape.captured[object].is_some()) =>
+            {
+                Refusal::Recursive
+            }
+            (Some(leak), _) if !is_single => Refusal::Escapes(leak),
+            (_, Some(region)) if !is_single => Refusal::UnknownCallers(region),
+            _ if !is_single => self.off_stack.get(&object).copied().unwrap_or(Refusal::MixedContexts),
+            _ if self.facts.usage[object].address_spaces.iter().any(|&space| space != SHARED_ADDRESS_SPACE) => {
+                Refusal::AddressSpace
+            }
+            _ if !self.job.options.shared => Refusal::Disabled("no-shared"),
+            _ => return Home::Shared,
+        })
+    }
+
+    /// The home that suits all instances.
+    fn settle(&self, objects: &[ObjectId], shape: &Result<Shape, Flaw>, wishes: &[Home]) -> Home {
+        let program = &self.facts.program;
+        let who = |&object: &ObjectId| {
+            (program.allocating_thread(object), program.instances[self.owner(object)].context.level)
+        };
+        let refusals = || wishes.iter().copied().filter(|wish| matches!(wish, Home::Runtime(_)));
+        if wishes.iter().all(|&wish| wish == Home::Stack) {
+            Home::Stack
+        } else if wishes.contains(&Home::Untouched) {
+            Home::Untouched
+        } else if let Some(refusal) =
+            refusals().find(|&wish| wish == Home::Runtime(Refusal::Recursive)).or(refusals().next())
+        {
+            refusal
+        } else if shape.is_ok()
+            && objects.iter().all(|id| who(id) == who(&objects[0]) && self.shared_or_refusal(*id) == Home::Shared)
+        {
+            Home::Shared
+        } else {
+            Home::Runtime(Refusal::MixedContexts)
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Decides which functions to copy: for a context, so that each use of a function gets its own placement and mode, and
+//! for a kernel, so that its variables can share bytes although other kernels reach some of them.
+
+use super::{
+    conflicts::ConflictFinder,
+    homes::{Homes, Variable},
+    shared::{SharedPlan, item},
+};
+use crate::{
+    analysis::{Facts, program::InstanceId},
+    llvm::Module,
+    passes::{Job, spmd::Modes},
+    plan::{self, Group, Problem},
+    remark,
+    rewrite::functions::{Separation, separate},
+};
+
+/// Copies for contexts may add twice the module's instructions, and this many.
+const CONTEXT_ALLOWANCE: usize = 20_000;
+/// Copies for single kernels may add a twentieth of the module's instructions, and this many.
+const KERNEL_ALLOWANCE: usize = 4_000;
+/// No kernel gets its own copies to save less.
+const MIN_SAVING_BYTES: u64 = 64;
+/// How many kernels, from the fullest down, are planned on their own to see what copies would save.
+const MAX_TRIALS: usize = 32;
+
+pub struct Copier {
+    rounds: u32,
+    /// Instructions that may still be added.
+    for_contexts: usize,
+    for_kernels: usize,
+}
+
+impl Copier {
+    pub fn new(module: Module, rounds: u32) -> Self {
+        let size: usize = module.functions().map(|function| function.instructions().count()).sum();
+        Self { rounds, for_contexts: CONTEXT_ALLOWANCE + 2 * size, for_kernels: KERNEL_ALLOWANCE + size / 20 }
+    }
+
+    /// Returns whether the module changed.
+    fn copy(&mut self, job: &mut Job, facts: &Facts, separations: Vec<(InstanceId, Separation)>) -> bool {
+        if separations.is_empty() {
+            return false;
+        }
+        for (root, separation) in &separations {
+            job.remark(facts.program.instances[*root].function, || remark::variables::specialized(separation.len()));
+        }
+        separate(&facts.program, &separations.into_iter().map(|(_, separation)| separation).collect::<Vec<_>>());
+        self.rounds -= 1;
+        job.edited();
+        true
+    }
+
+    pub fn separate_contexts(&mut self, job: &mut Job, facts: &Facts, modes: &Modes, homes: &Homes) -> bool {
+        let program = &facts.program;
+        let converted = modes.parallel_roots(facts);
+        let is_other = |&kernel: &usize| modes.selected[kernel] && !modes.is_parallel(kernel);
+        let others: Vec<InstanceId> =
+            (0..program.roots.len()).filter(is_other).map(|kernel| program.roots[kernel]).collect();
+        let held_back = || homes.held_back.iter().copied();
+        let groups = [
+            (converted, program.instance_set(held_back().chain(homes.sequential.bodies.keys().copied()))),
+            (others, program.instance_set(held_back())),
+        ];
+        let mut separations = Vec::new();
+        for (roots, wanted) in groups.into_iter().filter(|group| self.rounds > 0 && !group.1.is_clear()) {
+            let separation = Separation::plan(program, &roots, &wanted);
+            if separation.len() > 0 && spend(&mut self.for_contexts, separation.growth(program)) {
+                separations.push((roots[0], separation));
+            }
+        }
+        self.copy(job, facts, separations)
+    }
+
+    pub fn separate_kernels(
+        &mut self,
+        job: &mut Job,
+        facts: &Facts,
+        modes: &Modes,
+        homes: &Homes,
+        shared: &SharedPlan,
+    ) -> bool {
+        let (program, groups) = (&facts.program, &shared.problem.groups);
+        if self.rounds == 0 || self.for_kernels == 0 || groups.iter().all(|group| group.users.len() < 2) {
+            return false;
+        }
+        let mut groups_of = vec![Vec::new(); program.kernels.len()];
+        for (index, group) in groups.iter().enumerate() {
+            group.users.iter().for_each(|&kernel| groups_of[kernel].push(index));
+        }
+        let placed = |layout: &plan::Layout| layout.blocks.iter().map(|block| block.members.len()).sum::<usize>();
+        let variables_of = |kernel: usize| {
+            groups_of[kernel].iter().flat_map(|&group| &shared.variables[group]).map(|&at| &homes.variables[at])
+        };
+        let mut kernels: Vec<usize> = (0..program.kernels.len())
+            .filter(|&kernel| job.options.reuse && modes.selected[kernel] && modes.may_reuse(job, facts, kernel))
+            .filter(|&kernel| groups_of[kernel].iter().any(|&group| groups[group].users.len() > 1))
+            .collect();
+        kernels.sort_by_cached_key(|&kernel| {
+            std::cmp::Reverse(variables_of(kernel).map(Variable::size).fold(0, u64::saturating_add))
+        });
+
+        let all: Vec<&Variable> = shared.variables.iter().flatten().map(|&at| &homes.variables[at]).collect();
+        let (mut finder, used, mut separations) = (ConflictFinder::new(facts, &all), shared.used(), Vec::new());
+        let mut allowance = std::mem::take(&mut self.for_kernels);
+        for kernel in kernels.into_iter().take(MAX_TRIALS) {
+            let variables: Vec<&Variable> = variables_of(kernel).collect();
+            let items = variables.iter().map(|variable| item(variable, 1)).collect();
+            let group = Group { items, conflicts: finder.among(&variables), users: vec![0] };
+            let alone = plan::solve(&Problem { groups: vec![group], budgets: vec![shared.budgets[kernel].bytes] })
+                .layouts
+                .remove(0);
+            let placed_now: usize = groups_of[kernel].iter().map(|&group| placed(&shared.plan.layouts[group])).sum();
+            let places_all = placed_now < variables.len() && placed(&alone) == variables.len();
+            if !places_all && (placed(&alone) < placed_now || alone.bytes + MIN_SAVING_BYTES > used[kernel]) {
+                continue;
+            }
+            let owners = variables
+                .iter()
+                .flat_map(|variable| &variable.objects)
+                .filter_map(|&object| program.objects[object].owner);
+            let separation = Separation::plan(program, &[program.roots[kernel]], &program.instance_set(owners));
+            if separation.len() > 0 && spend(&mut allowance, separation.growth(program)) {
+                separations.push((program.roots[kernel], separation));
+            }
+        }
+        self.copy(job, facts, separations)
+    }
+}
+
+fn spend(allowance: &mut usize, cost: usize) -> bool {
+    allowance.checked_sub(cost).map(|left| *allowance = left).is_some()
+}

@@ -1,0 +1,98 @@
+//! Keeps every call path within the stack limit. Small variables are admitted first, and callers before callees.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    analysis::{
+        Facts,
+        program::{ObjectId, Program},
+    },
+    gpu::target::STACK_BYTES,
+    llvm::{Opcode, Value},
+    remark::variables::Refusal,
+    rewrite::variables::STACK_MARK,
+};
+
+const SMALL_BYTES: u64 = 256;
+/// How many frames a recursive function counts for.
+pub const RECURSION_DEPTH: u64 = 16;
+
+/// The bytes of a frame or a path: all of them, which the back end limits, and those that we moved there, which
+/// `stack-limit` does.
+#[derive(Clone, Copy, Default)]
+struct Bytes {
+    all: u64,
+    moved: u64,
+}
+
+impl Bytes {
+    fn plus(self, other: Self) -> Self {
+        Self { all: self.all.saturating_add(other.all), moved: self.moved.saturating_add(other.moved) }
+    }
+
+    fn max(self, other: Self) -> Self {
+        Self { all: self.all.max(other.all), moved: self.moved.max(other.moved) }
+    }
+}
+
+fn frame(program: &Program, function: Value, copies: u64, finds_marks: bool) -> Bytes {
+    function.entry_block().instructions().filter(|at| at.is(Opcode::LLVMAlloca)).fold(
+        Bytes::default(),
+        |sum, alloca| {
+            let all = program.module.alloca_size(alloca).unwrap_or(0).saturating_mul(copies);
+            sum.plus(Bytes { all, moved: if finds_marks && alloca.attachment(STACK_MARK).is_some() { all } else { 0 } })
+        },
+    )
+}
+
+/// Those of the sites, given with their sizes, that do not fit.
+pub fn over_limit(facts: &Facts, option: Option<u64>, sites: &[(ObjectId, u64)]) -> Vec<(ObjectId, Refusal)> {
+    let (program, components) = (&facts.program, &facts.program.components);
+    let copies = |component: usize| {
+        if components.cyclic.contains(components.members[component][0]) { RECURSION_DEPTH } else { 1 }
+    };
+    let mut frames = vec![Bytes::default(); components.members.len()];
+    for (instance, record) in program.instances.iter().enumerate().filter(|_| !sites.is_empty()) {
+        let component = components.of[instance];
+        frames[component] =
+            frames[component].plus(frame(program, record.function, copies(component), option.is_some()));
+    }
+    let mut waiting: FxHashMap<usize, Vec<(ObjectId, u64)>> = FxHashMap::default();
+    for &(object, size) in sites {
+        waiting.entry(components.of[program.objects[object].owner.expect("a site")]).or_default().push((object, size));
+    }
+    waiting.values_mut().for_each(|sites| sites.sort_by_key(|site| site.1));
+    let callees = |component: usize| {
+        let edges = components.members[component].iter().flat_map(|&instance| program.outgoing(instance));
+        edges.map(|edge| components.of[edge.callee]).filter(move |&callee| callee != component)
+    };
+
+    let limit = option.unwrap_or(STACK_BYTES).min(STACK_BYTES);
+    let mut refused = Vec::new();
+    for is_small in [true, false] {
+        let mut below = vec![Bytes::default(); frames.len()];
+        for component in 0..frames.len() {
+            below[component] =
+                callees(component).fold(Bytes::default(), |most, callee| most.max(below[callee].plus(frames[callee])));
+        }
+        let mut above = vec![Bytes::default(); frames.len()];
+        for component in (0..frames.len()).rev() {
+            for &(object, size) in
+                waiting.get(&component).into_iter().flatten().filter(|site| (site.1 <= SMALL_BYTES) == is_small)
+            {
+                let bytes = size.saturating_mul(copies(component));
+                let grown = frames[component].plus(Bytes { all: bytes, moved: bytes });
+                let path = above[component].plus(grown).plus(below[component]);
+                if path.all <= STACK_BYTES && path.moved <= limit {
+                    frames[component] = grown;
+                } else {
+                    let limit = if path.moved > limit { limit } else { STACK_BYTES };
+                    refused.push((object, Refusal::OverStackLimit { size, limit }));
+                }
+            }
+            let through = above[component].plus(frames[component]);
+            callees(component).for_each(|callee| above[callee] = above[callee].max(through));
+        }
+    }
+    refused
+}

@@ -1,0 +1,206 @@
+//! Groups the guarded instructions of converted kernels into guards, and keeps the barriers that dependences need.
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    analysis::{
+        Facts, access,
+        barriers::{self, Body, Event, Footprint},
+        places::Places,
+        program::{InstanceId, UNKNOWN},
+        sequential::{Role, Step, Steps},
+    },
+    llvm::{Block, Opcode::*, Value},
+    passes::{
+        Job,
+        placement::{
+            homes::{Home, Homes},
+            shared::SharedPlan,
+        },
+    },
+    remark::kernels::Blocker,
+    rewrite::guards::{Broadcast, Guard},
+};
+
+/// The buffers of all sizes up to this fit in the shared memory that is reserved for the runtime.
+const MAX_BROADCAST_BYTES: u64 = 128;
+
+/// The places of memory once the plan is carried out.
+pub fn places_after<'a>(facts: &'a Facts, homes: &Homes, shared: &SharedPlan) -> Places<'a> {
+    let mut places = Places::new(&facts.program);
+    for (_, members) in shared.blocks() {
+        places.merge(members.iter().flat_map(|member| &homes.variables[member.0].objects).copied());
+    }
+    // The runtime's allocator hands the same bytes to one variable after another.
+    let left = homes.variables.iter().filter(|variable| matches!(variable.home, Home::Runtime(_) | Home::Untouched));
+    places.merge(left.flat_map(|variable| &variable.objects).copied().chain([UNKNOWN]));
+    places
+}
+
+struct Planner<'a> {
+    facts: &'a Facts,
+    homes: &'a Homes,
+    places: Places<'a>,
+    /// The allocations and frees that placement removes.
+    vanishing: FxHashSet<Value>,
+    guards: Vec<Guard>,
+    failures: Vec<(InstanceId, Blocker)>,
+}
+
+pub fn plan(job: &Job, facts: &Facts, homes: &Homes, shared: &SharedPlan) -> (Vec<Guard>, Vec<(InstanceId, Blocker)>) {
+    let moved = homes
+        .variables
+        .iter()
+        .filter(|variable| matches!(variable.home, Home::Stack | Home::Shared) && variable.value.is_call());
+    let vanishing = moved
+        .flat_map(|variable| variable.shape.iter().flat_map(|shape| &shape.frees).chain([&variable.value]))
+        .copied()
+        .collect();
+    let places = places_after(facts, homes, shared);
+    let mut planner = Planner { facts, homes, places, vanishing, guards: Vec::new(), failures: Vec::new() };
+    let mut bodies = Vec::new();
+    for (&instance, steps) in &homes.sequential.bodies {
+        let cfg = facts.program.cfg(facts.program.instances[instance].function);
+        let events = cfg.blocks.iter().map(|&block| planner.events(instance, steps, block)).collect();
+        bodies.push(Body { cfg, events, independent: None });
+    }
+    if job.options.barrier_elimination {
+        let needed = barriers::needed(&bodies, 2 * planner.guards.len());
+        for (guard, needed) in planner.guards.iter_mut().zip(needed.chunks(2)) {
+            (guard.barrier_before, guard.barrier_after) = (needed[0], needed[1]);
+        }
+    }
+    (planner.guards, planner.failures)
+}
+
+impl Planner<'_> {
+    fn role(&self, steps: &Steps, instruction: Value) -> Role {
+        match steps.get(&instruction).map(|step| step.role) {
+            Some(Role::Allocation) if !self.vanishing.contains(&instruction) => Role::Guarded,
+            Some(Role::Allocation) | None => Role::Replicated,
+            Some(role) => role,
+        }
+    }
+
+    /// Whether a guard may span the instruction, though it does not need one.
+    fn is_neutral(&self, instruction: Value) -> bool {
+        self.vanishing.contains(&instruction)
+            || instruction.direct_callee().is_some_and(|callee| callee.name().starts_with("llvm.dbg."))
+    }
+
+    /// The block's guards, from first to last. Each starts as one instruction and grows backward over further guarded
+    /// ones and over whatever only it uses, which the other threads then need neither compute nor load.
+    fn guards_of(&mut self, instance: InstanceId, steps: &Steps, block: Block) -> Vec<Guard> {
+        let module = self.facts.program.module;
+        let mut guards: Vec<Guard> = Vec::new();
+        let mut open: Option<FxHashSet<Value>> = None;
+        for instruction in std::iter::successors(Some(block.terminator()), |at| at.previous()) {
+            let role = self.role(steps, instruction);
+            let is_used_outside = |inside: &FxHashSet<Value>| instruction.users().any(|user| !inside.contains(&user));
+            if role == Role::Replicated {
+                let is_pure = !instruction.ty().is_void()
+                    && !matches!(instruction.opcode(), Some(LLVMAlloca | LLVMPHI | LLVMLandingPad | LLVMVAArg))
+                    && !steps.get(&instruction).is_some_and(|step| step.writes_private);
+                match (&mut open, guards.last_mut()) {
+                    _ if self.is_neutral(instruction) => {}
+                    (Some(inside), Some(guard)) if is_pure && !is_used_outside(inside) => {
+                        inside.insert(instruction);
+                        guard.first = instruction;
+                    }
+                    _ => open = None,
+                }
+                continue;
+            }
+            if matches!(role, Role::Entered { .. } | Role::Synchronizing) || instruction.is_terminator() {
+                open = None;
+                continue;
+            }
+
+            let leader_only = role == Role::Guarded;
+            let size = module.size_of(instruction.ty()).unwrap_or(u64::MAX);
+            let fits =
+                |guard: &Guard| size.saturating_mul(2).saturating_add(guard.broadcast.size) <= MAX_BROADCAST_BYTES;
+            let joins = leader_only
+                && open
+                    .as_ref()
+                    .zip(guards.last())
+                    .is_some_and(|(inside, guard)| !is_used_outside(inside) || fits(guard));
+            if !joins {
+                let (first, last, broadcast) = (instruction, instruction, Broadcast::default());
+                guards.push(Guard { first, last, leader_only, broadcast, barrier_before: true, barrier_after: true });
+                open = Some(FxHashSet::default());
+            }
+            let (guard, inside) = (guards.last_mut().expect("pushed above"), open.as_mut().expect("opened above"));
+            guard.first = instruction;
+            if role != Role::Vouched && is_used_outside(inside) {
+                if size > MAX_BROADCAST_BYTES {
+                    self.failures.push((instance, Blocker::Unguardable(instruction)));
+                } else {
+                    let offset = guard.broadcast.size.next_multiple_of(size.next_power_of_two().min(16));
+                    guard.broadcast.values.push((instruction, offset));
+                    guard.broadcast.size = offset + size;
+                }
+            }
+            inside.insert(instruction);
+            open = open.filter(|_| leader_only);
+        }
+        guards.iter_mut().for_each(|guard| guard.broadcast.size = guard.broadcast.size.next_power_of_two().max(4));
+        guards.reverse();
+        guards
+    }
+
+    fn footprint<'s>(&self, steps: impl Iterator<Item = (Value, &'s Step)>, by_leader: bool) -> Footprint {
+        let mut footprint = Footprint { by_leader, ..Footprint::default() };
+        steps
+            .filter(|step| !self.vanishing.contains(&step.0))
+            .for_each(|step| self.places.add(&mut footprint, &step.1.touched));
+        footprint
+    }
+
+    fn events(&mut self, instance: InstanceId, steps: &Steps, block: Block) -> Vec<Event> {
+        let mut guards = self.guards_of(instance, steps, block).into_iter().peekable();
+        let (mut events, mut next) = (Vec::new(), block.instructions().next());
+        while let Some(instruction) = next {
+            next = instruction.next();
+            if let Some(guard) = guards.next_if(|guard| guard.first == instruction) {
+                next = guard.last.next();
+                let inside = guard.instructions().filter_map(|at| Some((at, steps.get(&at)?)));
+                let mut footprint = self.footprint(inside, self.role(steps, guard.last) != Role::Vouched);
+                let buffer =
+                    (!guard.broadcast.values.is_empty()).then(|| self.places.scratch(guard.broadcast.size as usize));
+                footprint.writes.extend(buffer);
+                let candidate = 2 * self.guards.len();
+                events.extend([Event::Candidate(candidate), Event::Access(footprint), Event::Candidate(candidate + 1)]);
+                events.extend(
+                    buffer.map(|buffer| Event::Access(Footprint { reads: vec![buffer], ..Footprint::default() })),
+                );
+                self.guards.push(guard);
+                continue;
+            }
+            let Some(step) = steps.get(&instruction) else { continue };
+            match step.role {
+                Role::Synchronizing => events.push(Event::Barrier),
+                Role::Entered { callee, repeats } => {
+                    // The call itself may copy an argument.
+                    let mut copied = Footprint::default();
+                    access::for_each(&self.facts.program, instance, instruction, |pointee, _| {
+                        copied.reads.extend(
+                            (!self.homes.private.contains(pointee.object)).then(|| self.places.of(pointee.object)),
+                        );
+                    });
+                    events.extend((!copied.is_empty()).then_some(Event::Access(copied)));
+                    events.push(Event::Call {
+                        body: self.homes.sequential.bodies.get_index_of(&callee).expect("it was entered"),
+                        repeats,
+                    });
+                }
+                _ => events.extend(
+                    Some(self.footprint([(instruction, step)].into_iter(), false))
+                        .filter(|it| !it.is_empty())
+                        .map(Event::Access),
+                ),
+            }
+        }
+        events
+    }
+}

@@ -1,0 +1,150 @@
+//! What became of a kernel's mode, launch bound and runtime calls.
+
+use super::{Remark, describe};
+use crate::llvm::Value;
+
+/// Why a kernel stays generic. Each instruction is the one in the way.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Blocker {
+    UnknownCallee(Value),
+    PerThread(Value),
+    ThreadState(Value),
+    Indirect(Value),
+    /// It is only right in SPMD mode without the runtime, which it has to keep.
+    NeedsLowering(Value),
+    Unguardable(Value),
+    /// A function of its sequential code also serves other code, and was not copied.
+    SharedCode(Value),
+    /// An alloca that has to become the team's, and cannot.
+    PrivateVariable(Value),
+    TeamsReduction,
+    UnusualEntry,
+    Unsupported,
+    TooComplex,
+}
+
+impl Blocker {
+    pub fn instruction(self) -> Option<Value> {
+        use Blocker::*;
+        match self {
+            UnknownCallee(at) | PerThread(at) | ThreadState(at) | Indirect(at) | NeedsLowering(at)
+            | Unguardable(at) => Some(at),
+            SharedCode(_) | PrivateVariable(_) | TeamsReduction | UnusualEntry | Unsupported | TooComplex => None,
+        }
+    }
+
+    pub fn explain(self) -> String {
+        match self {
+            Blocker::UnknownCallee(at) => format!(
+                "{} runs code that is not in this module. Load the plugin at link time too, or mark the callee \
+                 `[[omp::assume(\"omp_no_openmp\")]]` or `[[omp::assume(\"ompx_spmd_amenable\")]]`",
+                describe(at)
+            ),
+            Blocker::PerThread(at) => format!("{} in its sequential code depends on the hardware thread", describe(at)),
+            Blocker::ThreadState(at) => {
+                format!(
+                    "{} gives a thread its own OpenMP state, after which every thread would run each region alone",
+                    describe(at)
+                )
+            }
+            Blocker::Indirect(at) => format!("{} may open a region or wait at a barrier", describe(at)),
+            Blocker::NeedsLowering(at) => format!(
+                "{} opens a region that nests another, or that synchronizes only some threads, which the runtime gets \
+                 wrong in SPMD mode; and this kernel keeps the runtime",
+                describe(at)
+            ),
+            Blocker::Unguardable(at) => format!("{} can run neither on one thread nor on all", describe(at)),
+            Blocker::SharedCode(function) => {
+                format!("{} also serves other code, and could not be copied", describe(function))
+            }
+            Blocker::PrivateVariable(at) => format!("{} would have to move to shared memory, and cannot", describe(at)),
+            Blocker::TeamsReduction => {
+                "it has a teams reduction, whose SPMD behaviour is only checked for LLVM 19".into()
+            }
+            Blocker::UnusualEntry => "it does not start as the kernels of clang and flang 18 and later do".into(),
+            Blocker::Unsupported => "we emit no barriers for this target".into(),
+            Blocker::TooComplex => "the module is past the work limit of the analysis. Split the file".into(),
+        }
+    }
+}
+
+pub fn converted(kernel: &str, is_serial: bool) -> Remark {
+    let how = if is_serial { " It has no parallel region, so only its first thread runs." } else { "" };
+    Remark::passed("ConvertedToSpmd", format!("Transformed generic-mode kernel '{kernel}' to SPMD mode.{how}"))
+}
+
+pub fn left_generic(kernel: &str, blocker: Blocker) -> Remark {
+    Remark::missed("LeftGeneric", format!("Kernel '{kernel}' is not converted to SPMD mode: {}.", blocker.explain()))
+}
+
+/// `hazard` is what `openmp-opt` would get wrong, unless a blocker has already been reported.
+pub fn kept_generic(kernel: &str, hazard: Option<Value>) -> Remark {
+    let cause = hazard.map(|at| format!(" at {}", describe(at))).unwrap_or_default();
+    Remark::passed(
+        "KeptGeneric",
+        format!("Kept openmp-opt from converting kernel '{kernel}' to SPMD mode, which could break it{cause}."),
+    )
+}
+
+pub fn bound(kernel: &str, old: Option<u32>, new: u32, why: &str) -> Remark {
+    let old = old.map(|old| format!(" from {old}")).unwrap_or_default();
+    Remark::passed("LaunchBound", format!("Set the launch bound of kernel '{kernel}'{old} to {new} threads: {why}."))
+}
+
+pub fn num_threads_cut(asked: u32, default: u32) -> Remark {
+    let text = format!(
+        "num_threads({asked}) is cut to the default limit of {default} threads. Add thread_limit({asked}) to the \
+         target or teams construct."
+    );
+    Remark::missed("NumThreadsCut", text)
+}
+
+pub fn unknown_cpu(target: &crate::gpu::target::Target) -> Remark {
+    let text = format!(
+        "Unknown target CPU '{}': assuming a wave size of {} and {} bytes of shared memory per block.",
+        target.cpu, target.wave_size, target.shared_limit
+    );
+    Remark::missed("UnknownCpu", text)
+}
+
+pub fn described(kernel: &str, size: Option<u32>) -> Remark {
+    let size = size.map_or("no fixed work-group size".to_owned(), |size| format!("a work-group size of {size}"));
+    Remark::passed("Descriptors", format!("Added descriptors for kernel '{kernel}', with {size}."))
+}
+
+/// Why a kernel keeps the runtime.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Dependence {
+    NeedsState(Value),
+    UnknownCallee(Value),
+    /// A call or a function of a form that we do not rewrite.
+    Unusual(Value),
+    PartialBarrier(Value),
+    Unchecked,
+}
+
+impl Dependence {
+    pub fn explain(self) -> String {
+        match self {
+            Dependence::NeedsState(at) => format!("{} needs its state", describe(at)),
+            Dependence::UnknownCallee(at) => format!(
+                "{} runs code that is not in this module. Load the plugin at link time too, or mark the callee \
+                 `[[omp::assume(\"omp_no_openmp\")]]`",
+                describe(at)
+            ),
+            Dependence::Unusual(at) => format!("{} reaches the runtime in a way that is not rewritten", describe(at)),
+            Dependence::PartialBarrier(at) => {
+                format!("{} synchronizes only some threads, which needs sm_70 or later", describe(at))
+            }
+            Dependence::Unchecked => "only LLVM 19's runtime for AMDGPU and NVPTX has been checked".into(),
+        }
+    }
+}
+
+pub fn lowered(kernel: &str) -> Remark {
+    Remark::passed("Lowered", format!("Kernel '{kernel}' no longer needs the OpenMP runtime."))
+}
+
+pub fn not_lowered(kernel: &str, dependence: Dependence) -> Remark {
+    Remark::missed("NotLowered", format!("Kernel '{kernel}' keeps the OpenMP runtime: {}.", dependence.explain()))
+}

@@ -1,0 +1,146 @@
+//! Where a variable went, or why it stayed with the runtime.
+
+use super::{Remark, bytes, describe};
+use crate::{
+    analysis::site::{Flaw, MAX_BOUNDED_BYTES},
+    llvm::Value,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Refusal {
+    Flaw(Flaw),
+    /// Several threads allocate it, and its address leaks through this instruction or global.
+    Escapes(Value),
+    /// Callers that we cannot see decide who runs it, and this region captures it.
+    UnknownCallers(Value),
+    Recursive,
+    /// Its function runs in contexts that need different places, and was not copied.
+    MixedContexts,
+    Atomic(Value),
+    AddressSpace,
+    OverBudget {
+        size: u64,
+        budget: u64,
+        used: u64,
+    },
+    OverStackLimit {
+        size: u64,
+        limit: u64,
+    },
+    /// Names the option.
+    Disabled(&'static str),
+    TooComplex,
+}
+
+impl Refusal {
+    pub fn name(self) -> &'static str {
+        match self {
+            Refusal::Flaw(Flaw::UnboundedSize) => "UnboundedSize",
+            Refusal::Flaw(Flaw::UnclearFree) => "UnclearFree",
+            Refusal::Flaw(Flaw::OutlivesFunction) => "OutlivesFunction",
+            Refusal::Flaw(Flaw::AllocatedTwice) => "AllocatedTwice",
+            Refusal::Flaw(Flaw::TiedToStack) | Refusal::AddressSpace => "AddressSpace",
+            Refusal::Escapes(_) => "Escapes",
+            Refusal::UnknownCallers(_) => "UnknownCallers",
+            Refusal::Recursive => "Recursive",
+            Refusal::MixedContexts => "MixedContexts",
+            Refusal::Atomic(_) => "Atomic",
+            Refusal::OverBudget { .. } => "OverBudget",
+            Refusal::OverStackLimit { .. } => "OverStackLimit",
+            Refusal::Disabled(_) => "Disabled",
+            Refusal::TooComplex => "WorkLimit",
+        }
+    }
+
+    /// The reason, and the remedy where there is one.
+    pub fn explain(self) -> String {
+        match self {
+            Refusal::Flaw(Flaw::UnboundedSize) => {
+                format!(
+                    "its size is not a constant, nor provably at most {}. Give it a fixed size",
+                    bytes(MAX_BOUNDED_BYTES)
+                )
+            }
+            Refusal::Flaw(Flaw::UnclearFree) => {
+                "a call that frees it is in another function or may free something else".into()
+            }
+            Refusal::Flaw(Flaw::OutlivesFunction) => {
+                "it is not freed on every path, and may be used after its function returns".into()
+            }
+            Refusal::Flaw(Flaw::AllocatedTwice) => "it may be allocated again before it is freed".into(),
+            Refusal::Flaw(Flaw::TiedToStack) | Refusal::AddressSpace => {
+                "its address is cast to another address space".into()
+            }
+            Refusal::Escapes(through) => {
+                let remedy = match through.direct_callee() {
+                    Some(_) => ". Load the plugin at link time too, or mark the parameter `__attribute__((noescape))`",
+                    None => "",
+                };
+                format!(
+                    "several threads may allocate it, and its address escapes through {}{remedy}",
+                    describe(through)
+                )
+            }
+            Refusal::UnknownCallers(region) => format!(
+                "{} captures it, and its function may be called from other files by any thread. Make the function \
+                 static, or load the plugin at link time too",
+                describe(region)
+            ),
+            Refusal::Recursive => {
+                "other threads may see it and its function may be recursive, so each call needs its own copy".into()
+            }
+            Refusal::MixedContexts => {
+                "its function runs both on one thread and on several, and could not be copied for each".into()
+            }
+            Refusal::Atomic(update) => {
+                format!("{} updates it atomically, which GPUs cannot do on the stack", describe(update))
+            }
+            Refusal::OverBudget { size, budget, used } => format!(
+                "it needs {}, and {used} of the kernel's shared memory budget of {} are taken by variables that are used \
+                 more per byte. Make it smaller, or raise `shared-limit` if that is set",
+                bytes(size),
+                bytes(budget)
+            ),
+            Refusal::OverStackLimit { size, limit } => format!(
+                "its {} would take a call path past the stack limit of {}. Make it smaller, or raise `stack-limit` if \
+                 that is set",
+                bytes(size),
+                bytes(limit)
+            ),
+            Refusal::Disabled(option) => format!("the option `{option}` says so"),
+            Refusal::TooComplex => "the module is past the work limit of the analysis. Split the file".into(),
+        }
+    }
+}
+
+fn named(name: &str) -> String {
+    if name.is_empty() { String::new() } else { format!(" Variable: '{name}'.") }
+}
+
+pub fn moved_to_stack(name: &str, size: u64) -> Remark {
+    Remark::passed("MovedToStack", format!("Moved globalized variable to the stack ({}).{}", bytes(size), named(name)))
+}
+
+pub fn moved_to_shared(name: &str, size: u64, shares_bytes: bool) -> Remark {
+    let reuse = if shares_bytes { " It shares them with variables that are never live at the same time." } else { "" };
+    let text = format!("Replaced globalized variable with {} of shared memory.{reuse}{}", bytes(size), named(name));
+    Remark::passed("MovedToShared", text)
+}
+
+pub fn left(name: &str, refusal: Refusal, is_shielded: bool) -> Remark {
+    let shield = if is_shielded { " It is shielded from openmp-opt." } else { "" };
+    let text = format!("Globalized variable stays a runtime allocation: {}.{shield}{}", refusal.explain(), named(name));
+    Remark::missed(refusal.name(), text)
+}
+
+/// For an alloca that other threads use.
+pub fn stuck_on_stack(name: &str, refusal: Refusal) -> Remark {
+    let text =
+        format!("A variable that other threads use stays on one thread's stack: {}.{}", refusal.explain(), named(name));
+    Remark::missed("StuckOnStack", text)
+}
+
+pub fn specialized(copies: usize) -> Remark {
+    let text = format!("Copied {copies} function(s), so that this kernel's calls get their own placement and mode.");
+    Remark::analysis("Specialized", text)
+}

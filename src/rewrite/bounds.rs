@@ -1,0 +1,135 @@
+//! Reads and writes the carriers of a kernel's launch bound, and writes per-kernel descriptors.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    gpu::{
+        kernel::{Annotation, Field, Kernel, annotations},
+        target::Vendor,
+    },
+    llvm::{Linkage, Module, NVPTX_BOUNDS_ARE_ATTRIBUTES, Value},
+};
+
+const THREAD_LIMIT: &str = "omp_target_thread_limit";
+const AMD_RANGE: &str = "amdgpu-flat-work-group-size";
+const NVPTX_ATTRIBUTE: &str = "nvvm.maxntid";
+const NVPTX_ANNOTATION: &str = "maxntidx";
+/// Remembers the front end's limit, from which a later run starts again.
+const ORIGINAL_LIMIT: &str = "offload-thread-limit";
+
+/// The host obeys the environment, the back end trusts the vendor's carrier, and `openmp-opt` copies the attributes
+/// back into the environment. So they only ever change together.
+pub struct Carriers {
+    module: Module,
+    annotations: FxHashMap<Value, Vec<Annotation>>,
+}
+
+fn number(function: Value, attribute: &str) -> Option<u32> {
+    function.string_attribute(attribute)?.trim().parse().ok()
+}
+
+/// The limit that the front end wrote: the constant clause, or else the target's default.
+pub fn front_end_limit(kernel: &Kernel) -> Option<u32> {
+    let limit =
+        number(kernel.function, ORIGINAL_LIMIT).or(kernel.max_threads()).or(number(kernel.function, THREAD_LIMIT));
+    limit.filter(|&limit| limit > 0)
+}
+
+impl Carriers {
+    pub fn new(module: Module) -> Self {
+        let mut by_kernel: FxHashMap<Value, Vec<Annotation>> = FxHashMap::default();
+        for note in annotations(module).into_iter().filter(|note| note.key.contains("ntid")) {
+            by_kernel.entry(note.function).or_default().push(note);
+        }
+        Self { module, annotations: by_kernel }
+    }
+
+    fn annotations(&self, kernel: &Kernel) -> &[Annotation] {
+        self.annotations.get(&kernel.function).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the vendor's carriers say anything other than "from 1 up to the environment's limit".
+    pub fn disagree(&self, kernel: &Kernel) -> bool {
+        let limit = kernel.max_threads().unwrap_or(0);
+        let differs = |attribute, expected: String| {
+            kernel.function.string_attribute(attribute).is_some_and(|value| value.replace(' ', "") != expected)
+        };
+        differs(AMD_RANGE, format!("1,{limit}"))
+            || differs(NVPTX_ATTRIBUTE, limit.to_string())
+            || kernel.function.string_attribute("nvvm.reqntid").is_some()
+            || self
+                .annotations(kernel)
+                .iter()
+                .any(|note| note.key != NVPTX_ANNOTATION || note.value != i64::from(limit))
+    }
+
+    /// With `exact`, AMD's back end may also assume that no block is smaller.
+    pub fn set(&self, kernel: &Kernel, threads: u32, exact: bool) {
+        let (module, function) = (self.module, kernel.function);
+        function.set_string_attribute(
+            ORIGINAL_LIMIT,
+            &number(function, ORIGINAL_LIMIT).or(front_end_limit(kernel)).unwrap_or(0).to_string(),
+        );
+        kernel.environment.inspect(|environment| environment.set(Field::MaxThreads, threads.into()));
+        function.set_string_attribute(THREAD_LIMIT, &threads.to_string());
+        let constant = module.int(32).constant(threads.into());
+        match (kernel.target.vendor, self.annotations(kernel)) {
+            (Vendor::Amd, _) => {
+                function.set_string_attribute(AMD_RANGE, &format!("{},{threads}", if exact { threads } else { 1 }))
+            }
+            (Vendor::Nvidia, _) if NVPTX_BOUNDS_ARE_ATTRIBUTES => {
+                function.set_string_attribute(NVPTX_ATTRIBUTE, &threads.to_string())
+            }
+            (Vendor::Nvidia, []) => {
+                module.add_named_metadata(
+                    "nvvm.annotations",
+                    module.node(&[function, module.metadata_string(NVPTX_ANNOTATION), constant]),
+                );
+            }
+            (Vendor::Nvidia, notes) => notes.iter().for_each(|note| note.node.set_node_operand(note.index, constant)),
+            (Vendor::SpirV | Vendor::Other, _) => {}
+        }
+    }
+}
+
+pub struct Descriptor {
+    /// The exact block size, if a constant clause gives one.
+    pub size: Option<u32>,
+    pub is_generic: bool,
+    /// How many levels of regions lie inside another.
+    pub depth: u8,
+}
+
+pub fn descriptor_name(kernel: &Kernel) -> String {
+    format!("{}_kern_desc", kernel.function.name())
+}
+
+/// Adds the kernel's symbols, and returns them for `llvm.compiler.used`.
+pub fn describe(module: Module, kernel: &Kernel, descriptor: &Descriptor) -> Vec<Value> {
+    const VERSION: i64 = 2;
+    const BYTES: i64 = 9;
+    const USES_HOST_SERVICES: i64 = 1;
+    let (byte, short) = (|value| module.int(8).constant(value), |value| module.int(16).constant(value));
+    let (size, mode) = (short(descriptor.size.unwrap_or(0).into()), byte(descriptor.is_generic.into()));
+    let fields = [short(VERSION), short(BYTES), size, mode, byte(USES_HOST_SERVICES), byte(descriptor.depth.into())];
+    let record = module.named_struct("struct.__tgt_attribute_struct", &fields.map(Value::ty)).structure(&fields);
+
+    let symbol = |name: String, value: Value, address_space| {
+        // Older front ends, and flang, write some of these themselves.
+        if let Some(known) =
+            module.global(&name).filter(|known| known.is_global_variable() && known.value_type() == value.ty())
+        {
+            known.set_initializer(value);
+            return known;
+        }
+        let variable = module.add_variable(&name, value, address_space, Linkage::LLVMWeakAnyLinkage);
+        variable.make_read_only();
+        variable
+    };
+    let name = kernel.function.name();
+    let sized = descriptor.size.map(|_| symbol(format!("{name}_wg_size"), size, 1));
+    sized
+        .into_iter()
+        .chain([symbol(descriptor_name(kernel), record, 0), symbol(format!("{name}_exec_mode"), mode, 0)])
+        .collect()
+}

@@ -1,0 +1,153 @@
+//! Gives a group of kernels its own copies of functions, and clears away the originals that are left unused.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    analysis::{
+        graph::reach,
+        program::{Edge, InstanceId, OrderedMap, Program},
+        threads::Level,
+    },
+    llvm::{Linkage, Slot, Value},
+};
+
+/// What it takes to let some kernels, and nobody else, run some instances.
+#[derive(Default)]
+pub struct Separation {
+    /// The instances to copy.
+    copied: Vec<InstanceId>,
+    /// The instances that are theirs already, but call one that is copied.
+    kept: Vec<InstanceId>,
+}
+
+impl Separation {
+    /// Follows direct calls only. What cannot be copied stays as it is.
+    pub fn plan(program: &Program, roots: &[InstanceId], wanted: &FixedBitSet) -> Self {
+        let direct = |edge: &&Edge| edge.operand.is_some();
+        let below: FxHashSet<InstanceId> =
+            reach(roots.iter().copied(), |at| program.outgoing(at).filter(direct).map(|edge| edge.callee))
+                .into_iter()
+                .collect();
+        let mut starts: Vec<InstanceId> = below.iter().copied().filter(|&instance| wanted.contains(instance)).collect();
+        starts.sort_unstable();
+        // Walking up all incoming edges would cost a shared callee's whole fan-in for every kernel.
+        let mut callers: FxHashMap<InstanceId, Vec<InstanceId>> = FxHashMap::default();
+        for edge in below.iter().flat_map(|&instance| program.outgoing(instance).filter(direct)) {
+            callers.entry(edge.callee).or_default().push(edge.caller);
+        }
+        let callers_of = |instance: InstanceId| callers.get(&instance).map_or(&[][..], Vec::as_slice);
+        let mut needed = reach(starts, |instance| callers_of(instance).iter().copied());
+        needed.sort_unstable();
+        let is_needed = |instance: &InstanceId| needed.binary_search(instance).is_ok();
+
+        let roots: FxHashSet<InstanceId> = roots.iter().copied().collect();
+        let is_shared = |&instance: &InstanceId| {
+            let record = &program.instances[instance];
+            program.instances_of[&record.function].len() > 1 || record.incoming.len() > callers_of(instance).len()
+        };
+        let copyable = |instance: &InstanceId| !roots.contains(instance);
+        let mut copied = reach(needed.iter().copied().filter(is_shared).filter(copyable), |instance| {
+            program.outgoing(instance).filter(direct).map(|edge| edge.callee).filter(is_needed).filter(copyable)
+        });
+        copied.sort_unstable();
+        let kept = needed.iter().copied().filter(|instance| copied.binary_search(instance).is_err()).collect();
+        let is_possible = copied.iter().all(|&instance| program.instances[instance].function.can_be_cloned());
+        if is_possible { Self { copied, kept } } else { Self::default() }
+    }
+
+    /// The number of functions that it copies.
+    pub fn len(&self) -> usize {
+        self.copied.len()
+    }
+
+    /// The number of instructions that it adds.
+    pub fn growth(&self, program: &Program) -> usize {
+        self.copied.iter().map(|&instance| program.instances[instance].function.instructions().count()).sum()
+    }
+}
+
+/// Carries out separations for disjoint sets of kernels. `program` no longer describes the module afterwards.
+pub fn separate(program: &Program, separations: &[Separation]) {
+    let function_of = |instance: InstanceId| program.instances[instance].function;
+    let copy = |&instance: &InstanceId| {
+        let context = program.instances[instance].context;
+        let suffix = match context.level {
+            Level::Parallel => "parallel",
+            _ if context.thread.is_some() => "sequential",
+            _ => "team",
+        };
+        let function = function_of(instance);
+        (instance, function.clone_function(&format!("{}.{suffix}", function.name()), 0))
+    };
+    // All copies are made before any call is redirected, so that each starts from the original.
+    let copies: Vec<OrderedMap<InstanceId, Value>> =
+        separations.iter().map(|group| group.copied.iter().map(copy).collect()).collect();
+    let mut redirections = Vec::new();
+    for (group, copies) in separations.iter().zip(&copies) {
+        let bodies = copies
+            .iter()
+            .map(|(&instance, &copy)| (instance, copy))
+            .chain(group.kept.iter().map(|&at| (at, function_of(at))));
+        for (instance, body) in bodies {
+            for (original, call) in
+                function_of(instance).instructions().zip(body.instructions()).filter(|pair| pair.0.is_call())
+            {
+                let edges = program.edges_at(instance, original);
+                redirections.extend(edges.filter_map(|edge| Some((call, edge.operand?, *copies.get(&edge.callee)?))));
+            }
+        }
+    }
+    for (call, operand, callee) in redirections {
+        call.set_operand(operand, callee.constant_cast(call.operand(operand).ty()));
+    }
+    retire(copies.iter().flatten().map(|(&instance, &copy)| (function_of(instance), Some(copy))));
+}
+
+/// Erases those of the originals that only each other still use. The first copy of each inherits a local name.
+pub fn retire(originals: impl Iterator<Item = (Value, Option<Value>)>) {
+    let mut heirs: OrderedMap<Value, Option<Value>> = OrderedMap::default();
+    for (original, copy) in originals {
+        let heir = heirs.entry(original).or_default();
+        *heir = heir.or(copy);
+    }
+    let is_discardable = |function: Value| function.is_local() || function.linkage() == Linkage::LLVMLinkOnceODRLinkage;
+    let mut callees: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+    let mut needed = Vec::new();
+    for &function in heirs.keys() {
+        function.drop_dead_constant_users();
+        for user in function.users() {
+            match user.is_instruction().then(|| user.function()).filter(|caller| heirs.contains_key(caller)) {
+                Some(caller) => callees.entry(caller).or_default().push(function),
+                None => needed.push(function),
+            }
+        }
+        needed.extend((!is_discardable(function)).then_some(function));
+    }
+    let alive: FxHashSet<Value> =
+        reach(needed, |function| callees.get(&function).into_iter().flatten().copied()).into_iter().collect();
+    heirs.retain(|function, _| !alive.contains(function));
+    let names: Vec<(String, Value)> = heirs
+        .iter()
+        .filter(|(old, _)| old.is_local())
+        .filter_map(|(old, &heir)| Some((old.name().into_owned(), heir?)))
+        .collect();
+    Value::erase_functions(&heirs.into_keys().collect::<Vec<_>>());
+    names.into_iter().for_each(|(name, heir)| heir.set_name(&name));
+}
+
+/// Takes back what earlier passes inferred about a function or a call that now asks for ids and meets barriers.
+pub fn allow_synchronization(at: Value) {
+    ["nosync", "memory", "speculatable"]
+        .into_iter()
+        .for_each(|attribute| at.remove_attribute(Slot::Function, attribute));
+    at.add_attribute(Slot::Function, "convergent");
+    if at.is_function() {
+        at.remove_string_attributes("amdgpu-no-");
+    }
+}
+
+/// `noalias` would let LLVM move this thread's accesses across a barrier, behind which another thread has written.
+pub fn forget_noalias(function: Value) {
+    (0..function.parameters().count()).for_each(|index| function.remove_attribute(Slot::Parameter(index), "noalias"));
+}

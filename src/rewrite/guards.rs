@@ -1,0 +1,135 @@
+//! Changes a kernel's execution mode: guards and barriers for SPMD, or a marker that keeps it generic.
+
+use rustc_hash::FxHashSet;
+
+use super::hardware::{Hardware, scratch};
+use crate::{
+    gpu::{
+        kernel::{CONVERTED_ATTRIBUTE, Field, Kernel, Mode},
+        runtime::{self, GENERIC_MARKER},
+        target::Vendor,
+    },
+    llvm::{Builder, Linkage, Module, Predicate, Slot, Value},
+};
+
+/// The values that a guard hands to the other threads, each at its offset in a buffer of `size` bytes.
+#[derive(Default)]
+pub struct Broadcast {
+    pub values: Vec<(Value, u64)>,
+    pub size: u64,
+}
+
+/// A run of instructions in one block.
+pub struct Guard {
+    pub first: Value,
+    pub last: Value,
+    /// False if all threads run the instructions, and only barriers and the broadcast surround them.
+    pub leader_only: bool,
+    pub broadcast: Broadcast,
+    pub barrier_before: bool,
+    pub barrier_after: bool,
+}
+
+impl Guard {
+    pub fn instructions(&self) -> impl Iterator<Item = Value> + use<> {
+        let last = self.last;
+        std::iter::successors(Some(self.first), move |&at| if at == last { None } else { at.next() })
+    }
+}
+
+/// Splitting a block moves all that follows, so a block's guards cost least from its end to its start.
+pub fn apply(module: Module, guards: &[Guard]) {
+    for guard in guards.iter().rev() {
+        insert(module, Hardware::new(module), guard);
+    }
+}
+
+fn insert(module: Module, hardware: Hardware, guard: &Guard) {
+    let inside: FxHashSet<Value> = guard.instructions().collect();
+    let outside_uses = |value: Value| value.uses().filter(|at| !inside.contains(&at.0)).collect::<Vec<_>>();
+    let uses: Vec<_> = guard.broadcast.values.iter().map(|&(value, _)| outside_uses(value)).collect();
+    let after = guard.last.next().expect("a guard holds no terminator");
+    let slot = |offset: u64| scratch(module, "broadcast", guard.broadcast.size).constant_offset(offset);
+    let alignment = |offset: u64| 1 << (offset | guard.broadcast.size).trailing_zeros().min(4);
+    let publish = |builder: &mut Builder| {
+        guard
+            .broadcast
+            .values
+            .iter()
+            .for_each(|&(value, offset)| builder.store(value, slot(offset), alignment(offset)));
+    };
+
+    let mut opening = Builder::before(module, guard.first);
+    if guard.barrier_before {
+        hardware.barrier(&opening, true);
+    }
+    if guard.leader_only {
+        let (is_leader, before) = (hardware.is_first_thread(&opening), guard.first.block());
+        publish(&mut Builder::before(module, after));
+        let rest = after.split_block("guard.end");
+        opening.branch_if(before, is_leader, guard.first.split_block("guard"), rest);
+    } else if !guard.broadcast.values.is_empty() {
+        let mut builder = Builder::before(module, after);
+        builder.when(hardware.is_first_thread(&builder), "guard", publish);
+    }
+
+    let closing = Builder::before(module, after);
+    if guard.barrier_after {
+        hardware.barrier(&closing, true);
+    }
+    for (&(value, offset), uses) in guard.broadcast.values.iter().zip(uses) {
+        let received = closing.load(value.ty(), slot(offset), alignment(offset));
+        uses.into_iter().for_each(|(user, operand)| user.set_operand(operand, received));
+    }
+}
+
+/// Lets all threads, or in a `serial` kernel only the first, pass the `test` of what initialization returned.
+/// The test itself goes, because `openmp-opt` takes it for a single-thread condition in generic-SPMD mode too.
+pub fn make_spmd(module: Module, kernel: &Kernel, test: Value, serial: bool) {
+    let builder = Builder::before(module, test);
+    let runs = test.predicate() == Some(Predicate::LLVMIntEQ);
+    test.replace_and_erase(if serial {
+        let predicate = if runs { Predicate::LLVMIntEQ } else { Predicate::LLVMIntNE };
+        builder.compare(predicate, Hardware::new(module).thread(&builder), builder.i32(0))
+    } else {
+        module.int(1).constant(runs.into())
+    });
+    let environment = kernel.environment.expect("only kernels with an environment are converted");
+    environment.set(Field::Mode, Mode::GENERIC_SPMD_CODE);
+    environment.set(Field::UsesStateMachine, 0);
+    kernel.function.set_string_attribute(CONVERTED_ATTRIBUTE, "");
+    markers(kernel).into_iter().for_each(Value::erase);
+}
+
+pub fn markers(kernel: &Kernel) -> Vec<Value> {
+    let code = kernel.init.into_iter().flat_map(|init| init.function().instructions());
+    code.filter(|&at| runtime::is_generic_marker(at) && !at.is_used()).collect()
+}
+
+/// Adds a runtime call that `openmp-opt` will not run in SPMD mode, and that costs nothing once it is inlined: the main
+/// thread, which is lane 0 of its warp, waits for itself.
+pub fn keep_generic(module: Module, before: Value) {
+    let (mask, void) = (module.int(64), module.void());
+    let is_missing = module.function("__kmpc_syncwarp").is_none();
+    let function = module.declare("__kmpc_syncwarp", void.function(&[mask]));
+    // A runtime that is linked in already holds only what the program used.
+    if is_missing && module.function("__kmpc_target_init").is_some_and(|init| !init.is_declaration()) {
+        let body = Builder::define(module, function);
+        match Vendor::of(module) {
+            Vendor::Amd => body.call_named("llvm.amdgcn.wave.barrier", void, &[]),
+            _ => body.call_named(
+                "llvm.nvvm.bar.warp.sync",
+                void,
+                &[body.resize(function.parameter(0).expect("the mask"), 32)],
+            ),
+        };
+        function.set_linkage(Linkage::LLVMInternalLinkage);
+        function.add_attribute(Slot::Function, "convergent");
+        for key in ["target-cpu", "target-features"] {
+            before.function().string_attribute(key).inspect(|value| function.set_string_attribute(key, value));
+        }
+    }
+    let marker = Builder::before(module, before).call(function, &[mask.constant(1)]);
+    marker.set_string_attribute(GENERIC_MARKER, "");
+    marker.add_attribute(Slot::Function, "convergent");
+}

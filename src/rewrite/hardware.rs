@@ -1,0 +1,110 @@
+//! Ids, barriers and shuffles as the instructions of each vendor. Blocks and grids are one-dimensional.
+
+use super::variables::add_shared;
+use crate::{
+    gpu::target::{SHARED_ADDRESS_SPACE, Vendor},
+    llvm::{self, Builder, Module, Predicate, Value},
+};
+
+#[derive(Clone, Copy)]
+pub struct Hardware {
+    is_amd: bool,
+    /// Whether AMD's implicit kernel arguments hold the launch's sizes, as from code object version 5 on.
+    has_hidden_sizes: bool,
+}
+
+const AMD_CONSTANT_ADDRESS_SPACE: u32 = 4;
+
+impl Hardware {
+    pub fn new(module: Module) -> Self {
+        let vendor = Vendor::of(module);
+        assert!(vendor.has_intrinsics());
+        let version = module.flag("amdhsa_code_object_version").and_then(Value::as_int);
+        Self { is_amd: vendor == Vendor::Amd, has_hidden_sizes: version.is_some_and(|version| version >= 500) }
+    }
+
+    fn register(self, builder: &Builder, amd: &str, nvidia: &str) -> Value {
+        let name = if self.is_amd { format!("llvm.amdgcn.{amd}") } else { format!("llvm.nvvm.read.ptx.sreg.{nvidia}") };
+        builder.call_named(&name, builder.module.int(32), &[])
+    }
+
+    /// A field of AMD's implicit arguments or of its dispatch packet.
+    fn field(self, builder: &Builder, base: &str, offset: i64, bits: u32) -> Value {
+        let module = builder.module;
+        let base =
+            builder.call_named(&format!("llvm.amdgcn.{base}.ptr"), module.pointer(AMD_CONSTANT_ADDRESS_SPACE), &[]);
+        let field = builder.load(module.int(bits), builder.offset(base, builder.i32(offset)), u64::from(bits / 8));
+        field.set_attachment("invariant.load", module.node(&[]));
+        builder.resize(field, 32)
+    }
+
+    pub fn thread(self, builder: &Builder) -> Value {
+        self.register(builder, "workitem.id.x", "tid.x")
+    }
+
+    pub fn is_first_thread(self, builder: &Builder) -> Value {
+        builder.equal(self.thread(builder), builder.i32(0))
+    }
+
+    pub fn block(self, builder: &Builder) -> Value {
+        self.register(builder, "workgroup.id.x", "ctaid.x")
+    }
+
+    pub fn block_size(self, builder: &Builder) -> Value {
+        match (self.is_amd, self.has_hidden_sizes) {
+            (false, _) => self.register(builder, "", "ntid.x"),
+            (true, true) => self.field(builder, "implicitarg", 12, 16),
+            (true, false) => self.field(builder, "dispatch", 4, 16),
+        }
+    }
+
+    pub fn block_count(self, builder: &Builder) -> Value {
+        match (self.is_amd, self.has_hidden_sizes) {
+            (false, _) => self.register(builder, "", "nctaid.x"),
+            (true, true) => self.field(builder, "implicitarg", 0, 32),
+            (true, false) => builder.div(self.field(builder, "dispatch", 12, 32), self.block_size(builder), false),
+        }
+    }
+
+    /// A barrier of the block that also orders memory. All threads reach an `aligned` one at the same instruction.
+    pub fn barrier(self, builder: &Builder, aligned: bool) {
+        let void = builder.module.void();
+        if self.is_amd {
+            builder.fence(false, "workgroup");
+            builder.call_named("llvm.amdgcn.s.barrier", void, &[]);
+            builder.fence(true, "workgroup");
+        } else {
+            let (name, is_numbered) = llvm::nvptx_barrier(aligned);
+            builder.call_named(name, void, &[builder.i32(0)][..usize::from(is_numbered)]);
+        }
+    }
+
+    /// The 32-bit value of the lane `delta` above this one, within a group of `width` lanes. The first `lanes` lanes of
+    /// the warp take part.
+    pub fn shuffle_down(self, builder: &Builder, value: Value, [delta, width, lane, lanes]: [Value; 4]) -> Value {
+        let int = builder.module.int(32);
+        if self.is_amd {
+            let within = builder.add(delta, builder.and(lane, builder.sub(width, builder.i32(1))));
+            let source =
+                builder.select(builder.compare(Predicate::LLVMIntSGE, within, width), lane, builder.add(lane, delta));
+            return builder.call_named("llvm.amdgcn.ds.bpermute", int, &[builder.shl(source, builder.i32(2)), value]);
+        }
+        let mask = builder.lshr(builder.i32(-1), builder.sub(builder.i32(32), lanes));
+        let clamp = builder.or(builder.shl(builder.sub(builder.i32(32), width), builder.i32(8)), builder.i32(31));
+        builder.call_named("llvm.nvvm.shfl.sync.down.i32", int, &[mask, value, delta, clamp])
+    }
+}
+
+/// Shared bytes that all kernels of the module use for one purpose. They come out of the runtime's reserve.
+pub fn scratch(module: Module, purpose: &str, size: u64) -> Value {
+    let name = format!("{}{purpose}_{size}", crate::gpu::runtime::SCRATCH_PREFIX);
+    let is_ours = |known: &Value| {
+        known.is_global_variable()
+            && known.value_type() == module.int(8).array(size)
+            && known.ty().address_space() == Some(SHARED_ADDRESS_SPACE)
+    };
+    module
+        .global(&name)
+        .filter(is_ours)
+        .unwrap_or_else(|| add_shared(module, &name, size, 1 << size.trailing_zeros().min(4)))
+}

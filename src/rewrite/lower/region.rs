@@ -1,0 +1,126 @@
+//! A parallel region as a direct call.
+//!
+//! Neither vendor has a barrier for an arbitrary part of a block. So where a partial team synchronizes, the threads
+//! that it leaves out wait in a loop of two block barriers, between which they read whether the region is over; the
+//! team runs two block barriers for each of its own, and joins the loop at the end.
+
+use super::{
+    At, Lowering, Scope, Team,
+    arrays::{SLOT_BYTES, filled},
+};
+use crate::{
+    analysis::behaviour::{constant_team_size, is_unconditional},
+    gpu::runtime::parallel,
+    llvm::{Builder, Opcode, Predicate, Value},
+    rewrite::{hardware::scratch, variables::at_entry},
+};
+
+impl Lowering<'_> {
+    /// Returns the instructions that only served the call.
+    pub fn open_region(&mut self, at: &mut At) -> Vec<Value> {
+        let region = at.call.operand(parallel::REGION).strip_casts();
+        let (arguments, unused) = self.arguments(at, region);
+        let (hardware, one) = (at.hardware, at.builder.i32(1));
+        if at.scope.team != Team::None {
+            let state = [at.outer_size, at.builder.add(at.level, one)];
+            self.call_within(&at.builder, region, Scope { team: Team::Nested, ..at.scope }, &arguments, state);
+            return unused;
+        }
+
+        let plan = self.plan.regions[&at.original];
+        if plan.barrier_before {
+            hardware.barrier(&at.builder, true);
+        }
+        let clause = constant_team_size(at.call).map(|size| size as u32);
+        let is_unlimited = clause.is_some_and(|size| size == 0 || size >= at.scope.bound);
+        let mut has_joined = false;
+        if is_unlimited && is_unconditional(at.call) {
+            let state = [hardware.block_size(&at.builder), one];
+            self.call_within(&at.builder, region, Scope { team: Team::Block, ..at.scope }, &arguments, state);
+        } else {
+            // A reduction only synchronizes a team of several warps, and `if` leaves either one thread or all.
+            let may_span_warps = !is_unlimited && clause.unwrap_or(u32::MAX).min(at.scope.bound) > at.scope.warp;
+            has_joined = plan.has_barrier || (plan.has_reduction && may_span_warps);
+            self.run_partial_team(at, region, &arguments, has_joined);
+        }
+        if plan.barrier_after && !has_joined {
+            hardware.barrier(&at.builder, true);
+        }
+        unused
+    }
+
+    fn run_partial_team(&mut self, at: &mut At, region: Value, arguments: &[Value], synchronizes: bool) {
+        let (module, hardware, scope, builder) =
+            (self.module, at.hardware, Scope { team: Team::Part, ..at.scope }, &mut at.builder);
+        let (zero, one) = (builder.i32(0), builder.i32(1));
+        // As in the runtime, a clause of 0 or -1 takes the whole block.
+        let (block, asked) = (hardware.block_size(builder), at.call.operand(parallel::NUM_THREADS));
+        let limited = builder.select(builder.less(builder.sub(asked, one), block, false), asked, block);
+        let size = builder.select(
+            builder.compare(Predicate::LLVMIntNE, at.call.operand(parallel::CONDITION), zero),
+            limited,
+            one,
+        );
+
+        let announce = |builder: &mut Builder, is_over: Value| {
+            if synchronizes {
+                let flag = scratch(module, "region_over", 4);
+                builder.when(hardware.is_first_thread(builder), "region.announce", |builder| {
+                    builder.store(is_over, flag, 4)
+                });
+            }
+        };
+        announce(builder, zero);
+        builder.when(builder.less(hardware.thread(builder), size, false), "region", |builder| {
+            self.call_within(builder, region, scope, arguments, [size, one]);
+        });
+        announce(builder, one);
+        if synchronizes {
+            builder.repeat(zero, "region.wait", |builder, _| {
+                hardware.barrier(builder, false);
+                let is_over = builder.load(module.int(32), scratch(module, "region_over", 4), 4);
+                hardware.barrier(builder, false);
+                (zero, builder.equal(is_over, zero))
+            });
+        }
+    }
+
+    /// The region's arguments, and the instructions that filled the array of captures if it is no longer needed.
+    fn arguments(&self, at: &At, region: Value) -> (Vec<Value>, Vec<Value>) {
+        let (module, builder) = (self.module, &at.builder);
+        let ids = [at.hardware.thread(builder), builder.i32(0)];
+        let mut arguments: Vec<Value> = (region.parameters().zip(ids))
+            .map(|(parameter, id)| {
+                let slot = at_entry(module, at.call.function()).alloca(module.int(32), 4);
+                builder.store(id, slot, 4);
+                builder.cast_pointer(slot, parameter.ty())
+            })
+            .collect();
+
+        let parameters: Vec<Value> = region.parameters().skip(parallel::LEADING_PARAMETERS).collect();
+        let as_parameter = |(parameter, &element): (&Value, &Value)| {
+            let uncast = element.is(Opcode::LLVMIntToPtr).then(|| element.operand(0));
+            [Some(element), uncast].into_iter().flatten().find(|value| value.ty() == parameter.ty())
+        };
+        let forwarded =
+            filled(module, at.call, parallel::CAPTURES).filter(|array| array.elements.len() == parameters.len());
+        let forwarded = forwarded.and_then(|array| {
+            Some((
+                parameters.iter().zip(&array.elements).map(as_parameter).collect::<Option<Vec<Value>>>()?,
+                array.instructions,
+            ))
+        });
+        let (captures, unused) = forwarded.unwrap_or_else(|| {
+            let load = |(parameter, slot): (&Value, i64)| {
+                builder.load(
+                    parameter.ty(),
+                    builder.offset(at.call.operand(parallel::CAPTURES), builder.i32(slot * SLOT_BYTES)),
+                    8,
+                )
+            };
+            (parameters.iter().zip(0..).map(load).collect(), Vec::new())
+        });
+        arguments.extend(captures);
+        (arguments, unused)
+    }
+}

@@ -1,0 +1,112 @@
+//! Static schedules as index arithmetic. Each thread and team gets the iterations that LLVM 19's runtime gives it.
+
+use super::At;
+use crate::{
+    gpu::runtime::static_init::{self, *},
+    llvm::{Builder, Value},
+};
+
+pub fn is_supported(call: Value) -> bool {
+    let known =
+        [FOR_CHUNKED, FOR_BLOCKED, FOR_BALANCED, DISTRIBUTE_CHUNKED, DISTRIBUTE_BLOCKED, DISTRIBUTE_FOR_CHUNKED];
+    static_init::schedule(call).is_some_and(|schedule| known.contains(&schedule))
+}
+
+/// The iterations `lower..=upper`, to divide among `count` workers, as worker `id` sees it.
+struct Work<'a> {
+    builder: &'a Builder,
+    signed: bool,
+    lower: Value,
+    upper: Value,
+    id: Value,
+    count: Value,
+}
+
+/// Whether the worker runs the last iteration; its first chunk's bounds; the distance to its next chunk.
+type Share = [Value; 4];
+
+impl Work<'_> {
+    fn one(&self) -> Value {
+        self.lower.ty().constant(1)
+    }
+
+    fn trips(&self) -> Value {
+        self.builder.add(self.builder.sub(self.upper, self.lower), self.one())
+    }
+
+    fn end_of(&self, start: Value, length: Value) -> Value {
+        self.builder.sub(self.builder.add(start, length), self.one())
+    }
+
+    /// Chunks are dealt round-robin.
+    fn chunked(&self, chunk: Value) -> Share {
+        let b = self.builder;
+        let (stride, start) = (b.mul(self.count, chunk), b.add(self.lower, b.mul(self.id, chunk)));
+        let last_start = b.sub(self.upper, b.rem(self.upper, chunk, self.signed));
+        let is_last = b.equal(b.rem(b.sub(last_start, start), stride, self.signed), chunk.ty().constant(0));
+        [is_last, start, self.end_of(start, chunk), stride]
+    }
+
+    /// One chunk each, a multiple of the SIMD width.
+    fn balanced(&self, width: Value) -> Share {
+        let b = self.builder;
+        let span = b.div(self.end_of(self.trips(), self.count), self.count, self.signed);
+        let [is_last, start, end, stride] =
+            self.chunked(b.and(self.end_of(span, width), b.sub(width.ty().constant(0), width)));
+        [is_last, start, b.select(b.less(self.upper, end, self.signed), self.upper, end), stride]
+    }
+
+    /// One chunk each; the first workers take one iteration more.
+    fn blocked(&self) -> Share {
+        let (b, trips) = (self.builder, self.trips());
+        let least = b.div(trips, self.count, self.signed);
+        let spare = b.sub(trips, b.mul(least, self.count));
+        let takes_more = b.less(self.id, spare, self.signed);
+        let start = b.add(b.add(self.lower, b.mul(self.id, least)), b.select(takes_more, self.id, spare));
+        let end = self.end_of(start, b.add(least, b.resize(takes_more, least.ty().int_width().expect("an index"))));
+        let misses_last = b.or(b.less(self.upper, start, self.signed), b.less(end, self.upper, self.signed));
+        [b.equal(misses_last, misses_last.ty().constant(0)), start, end, trips]
+    }
+
+    /// A chunk size that is not positive means no chunks.
+    fn if_positive(&self, chunk: Value, share: impl Fn(Value) -> Share) -> Share {
+        let b = self.builder;
+        let is_positive = b.less(chunk.ty().constant(0), chunk, true);
+        let sized = share(b.select(is_positive, chunk, self.one()));
+        if is_positive.as_int() == Some(-1) {
+            return sized;
+        }
+        let blocked = self.blocked();
+        std::array::from_fn(|index| b.select(is_positive, sized[index], blocked[index]))
+    }
+}
+
+impl At {
+    pub fn assign_iterations(&self, signed: bool) {
+        let (builder, call, hardware) = (&self.builder, self.call, self.hardware);
+        let (schedule, chunk) = (static_init::schedule(call).expect("checked by is_supported"), call.operand(CHUNK));
+        let (index, bits) = (chunk.ty(), chunk.ty().int_width().expect("checked by the signature"));
+        let (id, count) = match schedule {
+            DISTRIBUTE_CHUNKED | DISTRIBUTE_BLOCKED => (hardware.block(builder), hardware.block_count(builder)),
+            DISTRIBUTE_FOR_CHUNKED => (
+                builder.add(builder.mul(self.team_size(), hardware.block(builder)), self.thread_number()),
+                builder.mul(hardware.block_count(builder), self.team_size()),
+            ),
+            _ => (self.thread_number(), self.team_size()),
+        };
+        let alignment = u64::from(bits / 8);
+        let [lower, upper] = [LOWER, UPPER].map(|operand| builder.load(index, call.operand(operand), alignment));
+        let work =
+            Work { builder, signed, lower, upper, id: builder.resize(id, bits), count: builder.resize(count, bits) };
+        let [is_last, bounds @ ..] = match schedule {
+            FOR_CHUNKED | DISTRIBUTE_CHUNKED => work.if_positive(chunk, |chunk| work.chunked(chunk)),
+            FOR_BALANCED => work.if_positive(chunk, |width| work.balanced(width)),
+            DISTRIBUTE_FOR_CHUNKED => work.chunked(chunk),
+            _ => work.blocked(),
+        };
+        builder.store(builder.resize(is_last, 32), call.operand(LAST), 4);
+        for (value, operand) in bounds.into_iter().zip([LOWER, UPPER, STRIDE]) {
+            builder.store(value, call.operand(operand), alignment);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! IR edits that carry out a finished decision.
+
+pub mod bounds;
+pub mod functions;
+pub mod guards;
+mod hardware;
+pub mod lower;
+pub mod variables;
