@@ -119,6 +119,11 @@ impl Builder {
         Value(unsafe { LLVMBuildPointerCast(self.raw(), pointer.0, to.0, UNNAMED) })
     }
 
+    /// A pointer as a 64-bit number.
+    pub fn address(&self, pointer: Value) -> Value {
+        Value(unsafe { LLVMBuildPtrToInt(self.raw(), pointer.0, self.module.int(64).0, UNNAMED) })
+    }
+
     pub fn offset(&self, pointer: Value, mut bytes: Value) -> Value {
         Value(unsafe { LLVMBuildGEP2(self.raw(), self.module.int(8).0, pointer.0, &mut bytes.0, 1, UNNAMED) })
     }

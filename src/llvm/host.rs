@@ -41,6 +41,7 @@ pub fn host_major() -> u32 {
 #[repr(C)]
 pub enum Phase {
     /// Named in `-passes`.
+    #[allow(dead_code, reason = "from LLVM 19 on only the shim makes it")]
     Named = 0,
     /// At the start of a default pipeline.
     Compile = 1,

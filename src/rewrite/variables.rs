@@ -88,6 +88,21 @@ pub fn to_runtime(module: Module, alloca: Value, size: u64) -> Value {
     site
 }
 
+/// The runtime aligns to 16 bytes only. This asks for more bytes, and gives all uses but the frees an aligned address.
+pub fn realign(module: Module, site: Value, shape: &Shape) {
+    let size = site.operand(0).ty().constant((shape.size + shape.alignment - RUNTIME_ALIGNMENT) as i64);
+    let uses: Vec<(Value, usize)> = site.uses().filter(|at| !shape.frees.contains(&at.0)).collect();
+    let (builder, index) = (Builder::before(module, site.next().expect("a plain call")), module.int(64));
+    let padding =
+        builder.and(builder.sub(index.constant(0), builder.address(site)), index.constant(shape.alignment as i64 - 1));
+    let aligned = builder.offset(site, padding);
+    uses.into_iter().for_each(|(user, operand)| user.set_operand(operand, aligned));
+    site.set_operand(0, size);
+    for free in shape.frees.iter().filter(|free| free.argument_count() == 2) {
+        free.set_operand(1, free.operand(1).ty().constant(size.as_int().expect("a constant")));
+    }
+}
+
 pub fn is_shielded(site: Value) -> bool {
     site.has_attribute(Slot::Function, "nobuiltin") && site.operand(0).as_int().is_none()
 }

@@ -18,9 +18,9 @@ from fuzz.program import Program, generate
 from fuzz.reduce import reduce
 from fuzz.seeds import chosen_seeds, chosen_toolchain, seeded_parser, toolchain_arguments
 from fuzz.tree import Node
-from fuzz.trial import INCONCLUSIVE, INVALID, Failure, Trial
+from fuzz.trial import INVALID, Failure, Trial
 
-Verdict = Literal["ok", "failed", "inconclusive"]
+Verdict = Literal["ok", "failed"]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -80,10 +80,7 @@ def _run_seed(options: argparse.Namespace, seed: int) -> tuple[Verdict, list[str
 
     orders = options.order or ["ascending", "descending", str(seed)]
     trial = Trial(chosen_toolchain(options), orders, options.gpu, options.device_filter)
-    stops = trial.failures(program, chosen)
-    failures = [each for each in stops if each.kind != INCONCLUSIVE]
-    if stops and not failures:
-        return "inconclusive", [f"inconclusive seed {seed}, {each.configuration.name}: {each.detail}" for each in stops]
+    failures = trial.failures(program, chosen)
     if not failures:
         return "ok", [f"ok seed {seed}: {' '.join(each.name for each in chosen)}"] * options.verbose
     report = []
@@ -109,7 +106,7 @@ def main() -> int:
     except (ValueError, BuildError) as error:
         parser.error(str(error))
 
-    verdicts: dict[Verdict, list[int]] = {"ok": [], "failed": [], "inconclusive": []}
+    verdicts: dict[Verdict, list[int]] = {"ok": [], "failed": []}
     with ProcessPoolExecutor(options.jobs) as pool:
         for seed, (verdict, report) in zip(seeds, pool.map(partial(_run_seed, options), seeds), strict=True):
             if report:
@@ -117,7 +114,6 @@ def main() -> int:
             verdicts[verdict].append(seed)
     if not options.write:
         print(f"{len(verdicts['ok'])} of {len(seeds)} programs match the host")
-    for verdict in ("inconclusive", "failed"):
-        if verdicts[verdict]:
-            print(f"{verdict} seeds:", *verdicts[verdict])
+    if verdicts["failed"]:
+        print("failed seeds:", *verdicts["failed"])
     return 1 if verdicts["failed"] else 0

@@ -18,11 +18,7 @@ _FLAGS = ("-w",)
 _REFERENCE_FLAGS = (*_FLAGS, "-fsanitize=undefined", "-fsanitize-trap=undefined", "-fuse-ld=lld")
 
 INVALID = "invalid-program"
-INCONCLUSIVE = "inconclusive"
 
-# In a generic kernel, LLVM 19's runtime gives a team of one a barrier for one thread. PTX wants whole warps, so the
-# executor stops there, with or without the plugin.
-_BARRIER_OF_ONE = "barrier 7 for 1 threads"
 
 
 @dataclass(frozen=True)
@@ -69,8 +65,6 @@ class Trial:
 
 def _judge(configuration: Configuration, results: list[Result], expected: str) -> Failure | None:
     for result in results:
-        if result.fault and result.fault.message.startswith(_BARRIER_OF_ONE):
-            return Failure(configuration, INCONCLUSIVE, "the runtime's barrier in a generic team of one")
         if not result.ok:
             kind = result.fault.kind if result.fault else "exit-status"
             return Failure(configuration, kind, f"order {result.order}: {result.explain()}")

@@ -123,6 +123,9 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
 
     let mut edited = !kept_generic.is_empty();
     kept_generic.into_iter().for_each(|start| guards::keep_generic(module, start));
+    for variable in homes.variables.iter().filter(|_| job.options.shield) {
+        variable.misaligned_shape().inspect(|shape| variables::realign(module, variable.value, shape));
+    }
     guards::apply(module, guards);
     for (&instance, steps) in &homes.sequential.bodies {
         let function = facts.program.instances[instance].function;

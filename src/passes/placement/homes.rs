@@ -22,7 +22,7 @@ use crate::{
         callee::Traits,
         target::{SHARED_ADDRESS_SPACE, Vendor},
     },
-    llvm::Value,
+    llvm::{Opcode, Value},
     passes::{Job, spmd::Modes},
     remark::variables::Refusal,
 };
@@ -50,6 +50,18 @@ pub struct Variable {
 }
 
 impl Variable {
+    /// The shape of a site that stays with the runtime, needs more alignment than that gives, and can be padded.
+    pub fn misaligned_shape(&self) -> Option<&Shape> {
+        let is_left = matches!(self.home, Home::Runtime(refusal) if !matches!(refusal, Refusal::Disabled(_)));
+        self.shape.as_ref().ok().filter(|shape| {
+            is_left
+                && shape.alignment > site::RUNTIME_ALIGNMENT
+                && self.value.is(Opcode::LLVMCall)
+                && self.value.operand(0).as_unsigned().is_some_and(|size| size < 1 << 30)
+                && shape.frees.iter().all(|free| free.operand(0) == self.value)
+        })
+    }
+
     pub fn size(&self) -> u64 {
         self.shape.as_ref().map_or(0, |shape| shape.size)
     }

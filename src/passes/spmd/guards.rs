@@ -43,6 +43,8 @@ struct Planner<'a> {
     places: Places<'a>,
     /// The allocations and frees that placement removes.
     vanishing: FxHashSet<Value>,
+    /// The allocations that all threads go on to align, so that each must end its guard.
+    realigned: FxHashSet<Value>,
     guards: Vec<Guard>,
     failures: Vec<(InstanceId, Blocker)>,
 }
@@ -57,7 +59,9 @@ pub fn plan(job: &Job, facts: &Facts, homes: &Homes, shared: &SharedPlan) -> (Ve
         .copied()
         .collect();
     let places = places_after(facts, homes, shared);
-    let mut planner = Planner { facts, homes, places, vanishing, guards: Vec::new(), failures: Vec::new() };
+    let realigned =
+        homes.variables.iter().filter_map(|variable| variable.misaligned_shape().map(|_| variable.value)).collect();
+    let mut planner = Planner { facts, homes, places, vanishing, realigned, guards: Vec::new(), failures: Vec::new() };
     let mut bodies = Vec::new();
     for (&instance, steps) in &homes.sequential.bodies {
         let cfg = facts.program.cfg(facts.program.instances[instance].function);
@@ -125,7 +129,7 @@ impl Planner<'_> {
                     .as_ref()
                     .zip(guards.last())
                     .is_some_and(|(inside, guard)| !is_used_outside(inside) || fits(guard));
-            if !joins {
+            if !joins || self.realigned.contains(&instruction) {
                 let (first, last, broadcast) = (instruction, instruction, Broadcast::default());
                 guards.push(Guard { first, last, leader_only, broadcast, barrier_before: true, barrier_after: true });
                 open = Some(FxHashSet::default());

@@ -60,7 +60,8 @@ static void arrive(unsigned id, unsigned expected, bool aligned, const void *pc)
   if (!self)
     return;
   settleWrite();
-  if (id >= BARRIERS || expected % WARP_SIZE)
+  // The runtime itself asks for a barrier of one thread in a generic team of one.
+  if (id >= BARRIERS || (expected != 1 && expected % WARP_SIZE))
     FAULT(pc, "bad-barrier", "barrier %u for %u threads: ids end at 15, and counts are whole warps", id, expected);
   Barrier *barrier = &barriers[id];
   if (barrier->arrived && barrier->expected != expected)
