@@ -1,0 +1,30 @@
+// Each thread reads a different value of `next`, though the sequential code has just set it to 0. All but the first
+// thread therefore read `history` from the round before, so `history` may not share bytes with `scratch`.
+//
+// REQUIRES: executor
+// RUN: %run %s --config O0,O2,O2+no-spmd | FileCheck %s
+// CHECK: {{^ok$}}
+#include <omp.h>
+#include <stdio.h>
+int main(void) {
+  int sums[3] = {0}, other[3];
+#pragma omp target teams num_teams(1) thread_limit(64) map(sums) map(from : other)
+  {
+    int history[32], scratch[32];
+    for (int round = 0; round < 3; round++) {
+      int next = 0;
+#pragma omp parallel num_threads(32) firstprivate(round)
+#pragma omp critical
+      {
+        int mine = next++;
+        if (mine > 0 && round > 0) sums[round] += history[mine];
+        history[mine] = round + 1;
+      }
+#pragma omp parallel for
+      for (int i = 0; i < 32; i++) scratch[i] = 1000;
+      other[round] = scratch[round];
+    }
+  }
+  if (sums[1] != 31 || sums[2] != 62 || other[2] != 1000) return printf("got %d and %d\n", sums[1], sums[2]), 1;
+  return puts("ok"), 0;
+}

@@ -1,0 +1,22 @@
+// `descend` hands its array to another file, which shares it with a region and calls `descend` again. Neither file
+// shows the recursion, and openmp-opt gives all frames one slot when it sees both at link time.
+//
+// REQUIRES: executor
+// RUN: %run %s %S/Inputs/visit.c --config O2+lto,O2+plugin-at-link | FileCheck %s
+// CHECK: {{^ok$}}
+#include <stdio.h>
+#pragma omp declare target
+int visit(int *mine, int depth);
+__attribute__((noinline)) int descend(int depth) {
+  int mine[8];
+  int below = visit(mine, depth);
+  return below + mine[depth];
+}
+#pragma omp end declare target
+int main(int argc, char **argv) {
+  int got, depth = 2 + (argc > 0);
+#pragma omp target teams num_teams(1) thread_limit(64) map(from : got)
+  got = descend(depth);
+  if (got != 66) return printf("got %d, want 66\n", got), 1;
+  return puts("ok"), 0;
+}

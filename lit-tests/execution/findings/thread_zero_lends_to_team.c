@@ -1,0 +1,42 @@
+// Thread 0 lends `lent` to the others through a captured pointer, and never names it again. They read it while
+// thread 0 writes `second`, so the two may not share bytes.
+//
+// REQUIRES: executor
+// RUN: %run %s --config O0,O2 | FileCheck %s
+// CHECK: {{^ok$}}
+#include <omp.h>
+#include <ompx.h>
+#include <stdio.h>
+#pragma omp declare target
+
+static void meet(void) {
+#pragma omp barrier
+}
+static void lend(int **first_box, int **second_box) {
+  int lent = 7, second;
+  *first_box = &lent;
+  meet();
+  second = 9;
+  *second_box = &second;
+  meet();
+  meet();
+}
+#pragma omp end declare target
+int main(void) {
+  int got = 0;
+#pragma omp target teams num_teams(1) thread_limit(64) map(got)
+  {
+    int *first_box, *second_box;
+#pragma omp parallel num_threads(32)
+    if (ompx_thread_id(0) == 0) {
+      lend(&first_box, &second_box);
+    } else {
+      meet();
+      meet();
+      if (omp_get_thread_num() == 1) got = 10 * *first_box + *second_box;
+      meet();
+    }
+  }
+  if (got != 79) return printf("got %d, want 79\n", got), 1;
+  return puts("ok"), 0;
+}
