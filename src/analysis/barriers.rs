@@ -13,7 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cfg::Cfg;
 
-const MAX_VISITS: usize = 4000;
+/// A search may take `MAX_VISITS` steps until `SPARE_VISITS` are spent, and `MIN_VISITS` afterwards.
+const MIN_VISITS: usize = 100;
+const MAX_VISITS: usize = 8000;
+const SPARE_VISITS: usize = 4_000_000;
 
 /// Names memory that overlaps no other place.
 pub type Place = usize;
@@ -76,6 +79,8 @@ struct Walker {
     called: bool,
     /// Whether it is in another iteration of an independent loop than the one it started in.
     crossed: bool,
+    /// Whether it has been outside that loop. What runs there may depend on every iteration.
+    strayed: bool,
 }
 
 /// Accesses, as place, whether it writes, and whether the first thread alone makes it. No place is everything.
@@ -99,11 +104,13 @@ struct Search<'a> {
     bodies: &'a [Body],
     callers: Vec<Vec<Point>>,
     kept: Vec<bool>,
+    spare: usize,
 }
 
 /// For each candidate, whether it must become a barrier. A candidate may stand at several points.
 pub fn needed(bodies: &[Body], candidates: usize) -> Vec<bool> {
-    let mut search = Search { bodies, callers: vec![Vec::new(); bodies.len()], kept: vec![true; candidates] };
+    let mut search =
+        Search { bodies, callers: vec![Vec::new(); bodies.len()], kept: vec![true; candidates], spare: SPARE_VISITS };
     let mut points = vec![(0, Vec::new()); candidates];
     for (body, code) in bodies.iter().enumerate() {
         let depths = code.cfg.loop_depths();
@@ -125,28 +132,34 @@ pub fn needed(bodies: &[Body], candidates: usize) -> Vec<bool> {
     order.sort_by_key(|&candidate| std::cmp::Reverse(points[candidate].0));
     for candidate in order {
         search.kept[candidate] = false;
-        search.kept[candidate] = points[candidate].1.iter().any(|&point| search.separates(point).unwrap_or(true));
+        search.kept[candidate] = points[candidate].1.iter().any(|&point| search.separates(point));
     }
     search.kept
 }
 
 impl Search<'_> {
-    fn separates(&self, point: Point) -> Option<bool> {
-        let before = self.accesses(point, false)?;
-        Some(!before.is_empty() && conflict(&before, &self.accesses(point, true)?))
+    fn separates(&mut self, point: Point) -> bool {
+        let allowance = self.spare.clamp(MIN_VISITS, MAX_VISITS);
+        let mut fuel = allowance;
+        let before = self.accesses(point, false, &mut fuel);
+        let is_free = before.is_some_and(|before| {
+            before.is_empty() || self.accesses(point, true, &mut fuel).is_some_and(|after| !conflict(&before, &after))
+        });
+        self.spare = self.spare.saturating_sub(allowance - fuel) + MIN_VISITS / 2;
+        !is_free
     }
 
     /// All accesses that a thread can meet from here before it meets a barrier.
-    fn accesses(&self, start: Point, forward: bool) -> Option<Accesses> {
+    fn accesses(&self, start: Point, forward: bool, fuel: &mut usize) -> Option<Accesses> {
         let mut found = Accesses::default();
-        let mut pending = vec![Walker { at: start, called: false, crossed: false }];
-        let (mut seen, mut fuel) = (FxHashSet::default(), MAX_VISITS);
+        let mut pending = vec![Walker { at: start, called: false, crossed: false, strayed: false }];
+        let mut seen = FxHashSet::default();
         // For each callee: whether a walker got through it, and the walkers that wait for that.
         let mut calls: FxHashMap<(usize, bool), (bool, Vec<Walker>)> = FxHashMap::default();
         let past = |call: Point| Point { index: call.index + usize::from(forward), ..call };
 
         'walkers: while let Some(walker) = pending.pop() {
-            fuel = fuel.checked_sub(1)?;
+            *fuel = fuel.checked_sub(1)?;
             if !seen.insert(walker) {
                 continue;
             }
@@ -154,7 +167,7 @@ impl Search<'_> {
             let events = &self.bodies[body].events[block];
             let mut indices = if forward { index..events.len() } else { 0..index };
             while let Some(index) = if forward { indices.next() } else { indices.next_back() } {
-                fuel = fuel.checked_sub(1)?;
+                *fuel = fuel.checked_sub(1)?;
                 match &events[index] {
                     Event::Barrier => continue 'walkers,
                     Event::Candidate(candidate) if self.kept[*candidate] => continue 'walkers,
@@ -186,15 +199,15 @@ impl Search<'_> {
             let code = &self.bodies[body];
             for &next in if forward { &code.cfg.successors[block] } else { &code.cfg.predecessors[block] } {
                 let (from, to) = if forward { (block, next) } else { (next, block) };
-                let crossed = match code.independent.as_ref().filter(|_| !walker.called) {
-                    Some(independent) if !independent.blocks.contains(next) => false,
-                    Some(independent) => {
-                        walker.crossed || (to == independent.header && independent.blocks.contains(from))
+                let (crossed, strayed) = match code.independent.as_ref().filter(|_| !walker.called) {
+                    Some(within) if walker.strayed || !within.blocks.contains(from) || !within.blocks.contains(to) => {
+                        (false, true)
                     }
-                    None => walker.crossed,
+                    Some(within) => (walker.crossed || to == within.header, false),
+                    None => (walker.crossed, walker.strayed),
                 };
                 let index = if forward { 0 } else { code.events[next].len() };
-                pending.push(Walker { at: Point { body, block: next, index }, crossed, ..walker });
+                pending.push(Walker { at: Point { body, block: next, index }, crossed, strayed, ..walker });
             }
             let leaves = if forward { code.cfg.exits.binary_search(&block).is_ok() } else { block == 0 };
             if leaves && walker.called {
@@ -202,7 +215,7 @@ impl Search<'_> {
                 *is_through = true;
                 pending.append(waiting);
             } else if leaves {
-                fuel = fuel.checked_sub(self.callers[body].len())?;
+                *fuel = fuel.checked_sub(self.callers[body].len())?;
                 for &call in &self.callers[body] {
                     let repeats = matches!(
                         self.bodies[call.body].events[call.block][call.index],

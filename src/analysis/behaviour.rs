@@ -11,6 +11,7 @@ use super::{
 use crate::{
     gpu::{
         callee::{Traits, assumes},
+        kernel::Kernel,
         runtime::{Runtime, parallel},
     },
     llvm::Value,
@@ -39,9 +40,10 @@ pub struct Behaviour {
     /// `unknown` or `thread_state` of region code.
     pub serializer: Option<Value>,
     /// A region of own code that opens another.
-    pub nested: Option<Value>,
-    /// A region of own code that may get only some threads, and synchronizes them or asks whether it is active.
-    pub partial: Option<Value>,
+    nested: Option<Value>,
+    /// Of the regions of own code that may get only some threads, and that synchronize them or ask whether they are
+    /// active, the one with the smallest team; 0 if its size is not a constant.
+    partial: Option<(u32, Value)>,
 }
 
 /// What makes code depend on being run by all threads of an SPMD kernel, so that no guard may surround it.
@@ -68,7 +70,7 @@ pub fn is_unconditional(launch: Value) -> bool {
 
 fn local(program: &Program, instance: InstanceId) -> Behaviour {
     let mut behaviour = Behaviour::default();
-    for instruction in program.instances[instance].function.instructions() {
+    for instruction in program.notable(instance) {
         let traits = access::traits(program, instance, instruction);
         behaviour.own |= traits;
         if traits.has(COLLECTIVE) && !assumes(instruction, AMENABLE) {
@@ -94,6 +96,10 @@ fn larger(a: Option<(u32, Value)>, b: Option<(u32, Value)>) -> Option<(u32, Valu
     if b.map(|b| b.0) > a.map(|a| a.0) { b } else { a }
 }
 
+fn smaller(a: Option<(u32, Value)>, b: Option<(u32, Value)>) -> Option<(u32, Value)> {
+    a.into_iter().chain(b).min_by_key(|region| region.0)
+}
+
 fn times(program: &Program, call: Value) -> u8 {
     let cfg = program.cfg(call.function());
     1 + u8::from(cfg.repeats(cfg.block_of(call)))
@@ -106,11 +112,25 @@ impl Behaviour {
         self.depth = self.depth.max((region.depth + 1).min(i8::MAX as u8));
         self.serializer = self.serializer.or(region.unknown).or(region.thread_state).or(region.serializer);
         self.nested = self.nested.or(region.own.has(Traits::LAUNCH).then_some(edge.call));
-        let is_sized = constant_team_size(edge.call) != Some(-1);
-        let synchronizes =
-            traits.has(Traits::BARRIER | Traits::ASKS_ACTIVE) || (is_sized && traits.has(Traits::REDUCE));
-        self.partial =
-            self.partial.or((synchronizes && (is_sized || !is_unconditional(edge.call))).then_some(edge.call));
+        let (clause, is_always) = (constant_team_size(edge.call), is_unconditional(edge.call));
+        let is_sized = clause != Some(-1);
+        let synchronizes = traits.has(Traits::BARRIER | Traits::ASKS_ACTIVE)
+            || region.unknown.is_some()
+            || (is_sized && traits.has(Traits::REDUCE));
+        let size = clause.filter(|_| is_always).map_or(0, |size| size as u32);
+        self.partial = smaller(self.partial, (synchronizes && (is_sized || !is_always)).then_some((size, edge.call)));
+    }
+
+    /// A region that the runtime gets wrong in SPMD mode, as its team may be smaller than a block of the kernel.
+    pub fn partial_region(&self, kernel: &Kernel) -> Option<Value> {
+        self.partial
+            .filter(|partial| kernel.max_threads().is_none_or(|bound| partial.0 < bound))
+            .map(|partial| partial.1)
+    }
+
+    /// Such a region, or one whose inner region would make the runtime serialize the next.
+    pub fn fragile_region(&self, kernel: &Kernel) -> Option<Value> {
+        self.partial_region(kernel).or(self.nested.filter(|_| self.launches > 1))
     }
 
     fn add_call(&mut self, program: &Program, edge: &Edge, mut callee: Behaviour) {
@@ -137,7 +157,7 @@ impl Behaviour {
         self.thread_state = self.thread_state.or(callee.thread_state);
         self.serializer = self.serializer.or(callee.serializer);
         self.nested = self.nested.or(callee.nested);
-        self.partial = self.partial.or(callee.partial);
+        self.partial = smaller(self.partial, callee.partial);
     }
 
     fn add_edges(&mut self, program: &Program, instance: InstanceId, all: &[Behaviour]) {

@@ -57,7 +57,7 @@ impl<'a> Effects<'a> {
             let mut pending: indexmap::IndexSet<InstanceId> = members.iter().copied().collect();
             while let Some(instance) = pending.pop() {
                 let mut summary = effects.summaries[instance].clone();
-                for instruction in program.instances[instance].function.instructions() {
+                for instruction in program.notable(instance) {
                     effects.collect(instance, instruction, &mut summary);
                 }
                 if summary.rest.everything || summary.rest.objects.len() > MAX_OBJECTS {
@@ -86,7 +86,7 @@ impl<'a> Effects<'a> {
         let object = &self.program.objects[id];
         let is_constant = object.kind == ObjectKind::Global && object.value.is_some_and(Value::is_read_only);
         match object.kind {
-            ObjectKind::Slot | ObjectKind::Function => {}
+            ObjectKind::ThreadIds | ObjectKind::Function => {}
             _ if is_constant => {}
             _ if from_parameter => add(&mut summary.through_parameters, id, mode),
             _ if object.escape.is_some() && !self.private.contains(id) => add(&mut summary.rest.objects, UNKNOWN, mode),

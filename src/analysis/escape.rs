@@ -43,7 +43,7 @@ impl Escape {
             arrays.iter().flat_map(|array| &program.objects[array.object].contents).map(|&object| (object, edge.call))
         });
         let mut holders = vec![Vec::new(); program.objects.len()];
-        for (id, object) in program.objects.iter().enumerate().filter(|(_, object)| object.kind != ObjectKind::Slot) {
+        for (id, object) in program.objects.iter().enumerate() {
             object.contents.iter().for_each(|&inner| holders[inner].push(id));
         }
         Self { loose: spread(program, leaks), captured: spread(program, captures), holders }

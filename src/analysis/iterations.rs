@@ -3,7 +3,8 @@
 //! OpenMP leaves it to the implementation which team runs which iteration, and teams do not synchronize. So a
 //! dependence between two iterations would be a data race, unless the program controls or learns the assignment:
 //! by `num_teams`, by a chunk size, by asking for its team, or by keeping any state from one iteration to the next.
-//! We rule all of those out. Only front-end IR is recognized; when unsure, the iterations depend on each other.
+//! We rule all of those out. A program that is free of races only under `OMP_NUM_TEAMS=1` needs the option
+//! `no-independent-iterations`. Only front-end IR is recognized; when unsure, the iterations depend on each other.
 
 use fixedbitset::FixedBitSet;
 
@@ -13,7 +14,7 @@ use super::{
     cfg::Cfg,
     effects::Effects,
     graph::reach,
-    program::{InstanceId, ObjectId, ObjectKind, UNKNOWN},
+    program::{InstanceId, ObjectId},
 };
 use crate::{
     gpu::{
@@ -38,7 +39,7 @@ pub fn independent_loop(
     let function = program.instances[instance].function;
     let calls = |test: fn(Runtime) -> bool| {
         let found: Vec<Value> =
-            function.instructions().filter(|&at| program.callees.runtime(at).is_some_and(test)).collect();
+            program.notable(instance).filter(|&at| program.callees.runtime(at).is_some_and(test)).collect();
         if let [only] = found[..] { Some(only) } else { None }
     };
     let init = calls(|kind| matches!(kind, Runtime::StaticInit { .. }))?;
@@ -79,7 +80,8 @@ pub fn independent_loop(
                 && program.callees.runtime(chunk) == Some(Runtime::Query(Query::BlockSize))
         }
         static_init::DISTRIBUTE_BLOCKED => {
-            teams_are_anonymous(facts, kernel)
+            !cfg.repeats(after_init)
+                && teams_are_anonymous(facts, kernel)
                 && carries_nothing(facts, effects, instance, &cfg, (header, &blocks), index)
         }
         _ => false,
@@ -90,10 +92,18 @@ pub fn independent_loop(
 /// Whether the kernel can neither choose its number of teams nor tell one from another, and owns no team memory.
 fn teams_are_anonymous(facts: &Facts, kernel: usize) -> bool {
     let (program, root) = (&facts.program, facts.program.roots[kernel]);
+    let (below, cfg) = (program.below([root]), program.cfg(program.kernels[kernel].function));
+    // Another `distribute` loop, or another round of this one, would tell a team which iterations are its own.
+    let distributes = |at: &Value| {
+        matches!(program.callees.runtime(*at), Some(Runtime::StaticInit { .. }))
+            && static_init::schedule(*at).is_none_or(|schedule| schedule >= static_init::DISTRIBUTE_CHUNKED)
+    };
     let telling = Traits::ASKS_TEAM | Traits::ONCE | Traits::OPAQUE;
     program.kernels[kernel].environment.is_some_and(|it| it.get(Field::MinTeams) == 0 && it.get(Field::MaxTeams) == 0)
         && !(facts.behaviour[root].own | facts.behaviour[root].regions).has(telling)
-        && program.below([root]).into_iter().all(|instance| program.instances[instance].shared_globals.is_empty())
+        && below.iter().all(|&instance| program.instances[instance].shared_globals.is_empty())
+        && below.iter().flat_map(|&instance| program.notable(instance)).filter(distributes).count() == 1
+        && program.outgoing(root).all(|edge| !cfg.repeats(cfg.block_of(edge.call)))
 }
 
 /// Whether each local that the loop writes, its index aside, is set whole before an iteration reads it.
@@ -106,50 +116,58 @@ fn carries_nothing(
     index: Value,
 ) -> bool {
     let program = &facts.program;
-    // For each block, the reads and writes of locals: object, whether it reads, and whether it sets the whole.
-    let mut accesses: Vec<Vec<(ObjectId, bool, bool)>> = vec![Vec::new(); cfg.blocks.len()];
+    // For each block, the accesses to locals: the variable, whether it is read, and whether it is set whole.
+    let mut accesses: Vec<Vec<(Value, bool, bool)>> = vec![Vec::new(); cfg.blocks.len()];
     let mut written = Vec::new();
     for block in blocks.ones() {
         for instruction in cfg.blocks[block].instructions() {
             let touched = effects.of(instance, instruction);
-            let mut objects = touched.objects;
-            access::for_each(program, instance, instruction, |at, mode| objects.push((at.object, mode)));
-            for (object, mode) in objects.into_iter().filter(|entry| entry.0 != UNKNOWN) {
-                let variable = program.objects[object].value.filter(|variable| variable.is(LLVMAlloca));
-                let is_whole = instruction.is(LLVMStore)
-                    && variable.is_some_and(|variable| variable == instruction.operand(1).strip_casts())
-                    && is_set_whole(facts, object, instruction);
-                accesses[block].push((object, mode.reads, is_whole));
-                written.extend((mode.writes && variable != Some(index)).then_some(object));
-            }
             if touched.everything {
                 return false;
             }
+            let is_local = |entry: &(ObjectId, _)| program.objects[entry.0].owner.is_some();
+            let locals = touched
+                .objects
+                .into_iter()
+                .filter(is_local)
+                .filter_map(|(id, mode)| Some((program.objects[id].value?, mode)));
+            let (address, mode) = match instruction.opcode() {
+                Some(LLVMLoad) => (Some(instruction.operand(0).strip_casts()), access::Mode::READ),
+                Some(LLVMStore) => (Some(instruction.operand(1).strip_casts()), access::Mode::WRITE),
+                _ => (None, access::Mode::READ),
+            };
+            let slot =
+                address.filter(|&address| program.instances[instance].body.is_slot(address)).map(|slot| (slot, mode));
+            for (variable, mode) in locals.chain(slot) {
+                let is_whole = mode.writes
+                    && address == Some(variable)
+                    && variable.is(LLVMAlloca)
+                    && is_set_whole(facts, instruction);
+                accesses[block].push((variable, mode.reads, is_whole));
+                written.extend((mode.writes && variable != index).then_some(variable));
+            }
         }
     }
-    written.sort_unstable();
-    written.dedup();
-    written.retain(|&object| program.objects[object].kind != ObjectKind::Global);
-    let first = |object: ObjectId, block: usize| accesses[block].iter().find(|at| at.0 == object && (at.1 || at.2));
-    let is_carried = |&object: &ObjectId| {
+    let written = reach(written, |_| None);
+    let first = |variable: Value, block: usize| accesses[block].iter().find(|at| at.0 == variable && (at.1 || at.2));
+    let is_carried = |&variable: &Value| {
         let unset = reach([header], |block| {
             cfg.successors[block]
                 .iter()
                 .copied()
-                .filter(move |&next| blocks.contains(next) && first(object, block).is_none())
+                .filter(move |&next| blocks.contains(next) && first(variable, block).is_none())
         });
-        unset.into_iter().any(|block| first(object, block).is_some_and(|access| access.1))
+        unset.into_iter().any(|block| first(variable, block).is_some_and(|access| access.1))
     };
     written.len() * accesses.iter().map(Vec::len).sum::<usize>() <= MAX_WORK && !written.iter().any(is_carried)
 }
 
 /// Whether no other store to the variable writes bytes that this one leaves. Clang passes a small scalar by value
 /// through a larger slot, whose other bytes nothing ever writes.
-fn is_set_whole(facts: &Facts, object: ObjectId, store: Value) -> bool {
+fn is_set_whole(facts: &Facts, store: Value) -> bool {
     let (module, variable) = (facts.program.module, store.operand(1).strip_casts());
     let size = |store: Value| module.store_size(store.operand(0).ty());
     size(store) == module.alloca_size(variable)
-        || facts.program.objects[object].kind == ObjectKind::Slot
-            && super::slots::accesses(variable)
-                .is_some_and(|all| all.into_iter().all(|at| at.is(LLVMLoad) || size(at) == size(store)))
+        || super::slots::accesses(variable)
+            .is_some_and(|all| all.into_iter().all(|at| at.is(LLVMLoad) || size(at) == size(store)))
 }

@@ -84,7 +84,7 @@ pub fn lifetimes(facts: &Facts, instance: InstanceId, variables: &[ObjectId], st
     starts.push(position);
 
     let lifetime = |(&variable, events): (&ObjectId, Events)| {
-        let is_loose = facts.escape.loose[variable].is_some();
+        let is_loose = is_loose(facts, variable);
         let mut fresh_at = Vec::new();
         if !is_loose && !facts.usage[variable].numeric {
             fresh_at = enclosing_loops(&cfg, &events);
@@ -98,6 +98,12 @@ pub fn lifetimes(facts: &Facts, instance: InstanceId, variables: &[ObjectId], st
     variables.iter().zip(events).map(lifetime).collect()
 }
 
+/// Whether other threads may use the variable while its owner does something else. Only sequential code waits for them.
+fn is_loose(facts: &Facts, variable: ObjectId) -> bool {
+    let is_sequential = || facts.program.context_of_object(variable).is_some_and(|context| context.is_sequential());
+    facts.escape.loose[variable].is_some() || (facts.escape.captured[variable].is_some() && !is_sequential())
+}
+
 /// What it means for `variable` that this operand points to `pointee`, which is the variable or leads to it.
 fn classify(facts: &Facts, instruction: Value, operand: usize, variable: ObjectId, pointee: ObjectId) -> Option<Event> {
     let is_itself = pointee == variable;
@@ -105,7 +111,7 @@ fn classify(facts: &Facts, instruction: Value, operand: usize, variable: ObjectI
         (_, Some(Runtime::Alloc | Runtime::Free)) => is_itself.then_some(Event::Boundary),
         (LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMBitCast | LLVMPHI | LLVMSelect, _) => None,
         // Keeping its address is harmless as long as we see every use of the copy.
-        (LLVMStore, _) if operand == 0 && facts.escape.loose[variable].is_none() => None,
+        (LLVMStore, _) if operand == 0 && !is_loose(facts, variable) => None,
         _ if is_lifetime_marker(instruction) => None,
         _ => (is_itself || instruction.is_call()).then_some(Event::Use),
     }

@@ -7,7 +7,8 @@ use std::cell::Cell;
 
 use super::{
     Facts, integers,
-    program::{EdgeKind, InstanceId, ObjectId, ObjectKind},
+    program::{EdgeKind, InstanceId, ObjectId, Pointee},
+    site::RUNTIME_ALIGNMENT,
     slots,
 };
 use crate::{
@@ -28,7 +29,7 @@ pub fn constant_size(site: Value) -> Option<u64> {
 pub fn size_bound(facts: &Facts, site: ObjectId) -> Option<u64> {
     let object = &facts.program.objects[site];
     let (instance, call) = (object.owner?, object.value?);
-    Ranges { facts, fuel: Cell::new(400) }.length(instance, call.operand(0), call.block())
+    Ranges { facts, fuel: Cell::new(400) }.bytes(instance, call.operand(0), call.block())
 }
 
 #[derive(Clone, Copy)]
@@ -92,19 +93,34 @@ impl Ranges<'_> {
         Some(())
     }
 
-    /// The upper bound of a length, or of the bytes that clang computes from one.
-    fn length(&self, instance: InstanceId, value: Value, at: Block) -> Option<u64> {
-        self.burn()?;
-        let factor = || value.operand(1).as_int().and_then(|factor| u64::try_from(factor).ok());
-        let inner = |index| self.length(instance, value.operand(index), at);
-        match value.opcode() {
-            Some(LLVMMul) if value.operands().all(|operand| operand.is(LLVMZExt)) => inner(0)?.checked_mul(inner(1)?),
-            Some(LLVMMul) if factor().is_some() => inner(0)?.checked_mul(factor()?),
-            Some(LLVMAdd) if factor().is_some() => inner(0)?.checked_add(factor()?),
-            Some(LLVMUDiv) if factor().is_some() => inner(0)?.checked_div(factor()?),
-            Some(LLVMZExt) if integers::width(value.operand(0))? >= 32 => inner(0),
-            _ => self.range(instance, value, at)?.high.try_into().ok(),
+    /// The upper bound of a size, which clang computes as a product of lengths that it rounds up.
+    fn bytes(&self, instance: InstanceId, size: Value, at: Block) -> Option<u64> {
+        let with = |value: Value, opcode, constant: u64| {
+            (value.is(opcode) && value.operand(1).as_unsigned() == Some(constant)).then(|| value.operand(0))
+        };
+        let unit = RUNTIME_ALIGNMENT;
+        let exact = with(size, LLVMMul, unit).and_then(|units| with(with(units, LLVMUDiv, unit)?, LLVMAdd, unit - 1));
+        match exact {
+            Some(exact) => self.product(instance, exact, at)?.checked_next_multiple_of(unit),
+            None => self.product(instance, size, at),
         }
+    }
+
+    fn product(&self, instance: InstanceId, value: Value, at: Block) -> Option<u64> {
+        self.burn()?;
+        let is_factor = |operand: Value| operand.is(LLVMZExt) || operand.as_int().is_some_and(|factor| factor >= 0);
+        let length = match value.opcode() {
+            Some(LLVMMul) if value.operands().any(is_factor) => {
+                return self.product(instance, value.operand(0), at)?.checked_mul(self.product(
+                    instance,
+                    value.operand(1),
+                    at,
+                )?);
+            }
+            Some(LLVMZExt) if integers::width(value.operand(0))? >= 32 => value.operand(0),
+            _ => value,
+        };
+        self.range(instance, length, at)?.high.try_into().ok()
     }
 
     fn range(&self, instance: InstanceId, value: Value, at: Block) -> Option<Range> {
@@ -158,17 +174,14 @@ impl Ranges<'_> {
 
     /// All stores to the scalar that a load reads directly.
     fn stores(&self, instance: InstanceId, load: Value) -> Option<Vec<(InstanceId, Value)>> {
-        let &[pointee] = self.facts.program.pointees(instance, load.operand(0)) else { return None };
-        let object = &self.facts.program.objects[pointee.object];
-        let stores = match object.kind {
-            _ if load.is_volatile() || object.value != Some(load.operand(0).strip_casts()) => return None,
-            ObjectKind::Slot => slots::accesses(object.value?)?
-                .into_iter()
-                .filter(|at| at.is(LLVMStore))
-                .map(|at| (instance, at))
-                .collect(),
-            ObjectKind::Site if self.facts.escape.loose[pointee.object].is_none() => {
-                self.facts.usage[pointee.object].writes.clone()
+        let (program, variable) = (&self.facts.program, load.operand(0).strip_casts());
+        let stores = match program.pointees(instance, variable) {
+            _ if program.instances[instance].body.is_slot(variable) => {
+                slots::accesses(variable)?.into_iter().filter(|at| at.is(LLVMStore)).map(|at| (instance, at)).collect()
+            }
+            &[Pointee { object, .. }] if program.objects[object].value == Some(variable) && variable.is_call() => {
+                let is_plain = self.facts.escape.loose[object].is_none() && !load.is_volatile();
+                is_plain.then(|| self.facts.usage[object].writes.clone())?
             }
             _ => return None,
         };

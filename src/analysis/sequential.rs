@@ -77,7 +77,7 @@ pub fn classify(facts: &Facts, private: &FixedBitSet, roots: &[InstanceId]) -> S
     classifier.result.bodies.extend(roots.iter().map(|&root| (root, Steps::default())));
     let mut done = 0;
     while let Some((&instance, _)) = classifier.result.bodies.get_index(done) {
-        let instructions = facts.program.instances[instance].function.instructions();
+        let instructions = facts.program.notable(instance);
         let steps = instructions.filter_map(|at| Some((at, classifier.step(instance, at)?))).collect();
         classifier.result.bodies[done] = steps;
         done += 1;
@@ -119,7 +119,12 @@ impl Classifier<'_> {
                 let is_mixed = has_effect && (touched.everything || !exposed.is_empty());
                 let is_kernel_body = !program.context_of(instance, instruction.block()).is_sequential();
                 match edges[..] {
-                    [edge] if edge.operand.is_some() && (is_collective || is_mixed || is_kernel_body) => {
+                    // `va_start` stores an address of the stack in a list that escapes.
+                    [edge]
+                        if edge.operand.is_some()
+                            && !program.instances[edge.callee].function.value_type().is_variadic()
+                            && (is_collective || is_mixed || is_kernel_body) =>
+                    {
                         self.result.bodies.entry(edge.callee).or_default();
                         Role::Entered { callee: edge.callee, repeats: runtime.is_some() }
                     }

@@ -47,11 +47,15 @@ pub fn shape(facts: &Facts, variable: Value, objects: &[ObjectId]) -> Result<Sha
 
     let frees = own_frees(facts, objects)?;
     let stays_local = objects.iter().all(|&object| {
-        !facts.escape.is_seen(object) && !facts.usage[object].returned && facts.escape.holders[object].is_empty()
+        let is_kept = facts.usage[object].returned || !facts.escape.holders[object].is_empty();
+        !is_kept && !facts.escape.is_seen(object) && !facts.program.objects[object].is_exposed
     });
     let extent = Extent::new(variable, &frees);
     let cfg = facts.program.cfg(variable.function());
-    if cfg.repeats(cfg.block_of(variable)) && extent.reaches(&cfg, |block| block == cfg.block_of(variable)) {
+    // In a loop, a free that goes through a phi or through memory may be that of an earlier round.
+    let is_direct = |free: &Value| free.operand(0).strip_casts() == variable;
+    let start = cfg.block_of(variable);
+    if cfg.repeats(start) && (!frees.iter().all(is_direct) || extent.reaches(&cfg, |block| block == start)) {
         return Err(Flaw::AllocatedTwice);
     }
     if !stays_local && extent.outlives(&cfg) {
@@ -61,7 +65,7 @@ pub fn shape(facts: &Facts, variable: Value, objects: &[ObjectId]) -> Result<Sha
     // Code that we cannot see may rely on what the call promises. Elsewhere the size bounds the type's alignment.
     let natural = 1 << size.trailing_zeros().min(RUNTIME_ALIGNMENT.trailing_zeros());
     let is_watched =
-        objects.iter().any(|&object| facts.program.objects[object].escape.is_some() || facts.usage[object].numeric);
+        objects.iter().any(|&object| facts.program.objects[object].is_exposed || facts.usage[object].numeric);
     let promised = variable.promised_alignment(Slot::Return).unwrap_or(1);
     let needed = if is_watched || promised > RUNTIME_ALIGNMENT { promised } else { 1 };
     Ok(Shape { size, is_bounded: constant.is_none(), alignment: used.max(natural).max(needed).min(1 << 30), frees })

@@ -14,13 +14,14 @@ pub fn accesses(alloca: Value) -> Option<Vec<Value>> {
     if !alloca.is(Opcode::LLVMAlloca) {
         return None;
     }
+    let is_plain = |access: Value| !access.is_volatile() && !access.is_atomic();
     let (mut accesses, mut addresses) = (Vec::new(), vec![alloca]);
     while let Some(address) = addresses.pop() {
         for (user, operand) in address.uses() {
             match user.opcode()? {
                 Opcode::LLVMAddrSpaceCast | Opcode::LLVMBitCast => addresses.push(user),
-                Opcode::LLVMLoad if !user.is_volatile() => accesses.push(user),
-                Opcode::LLVMStore if operand == 1 && !user.is_volatile() => accesses.push(user),
+                Opcode::LLVMLoad if is_plain(user) => accesses.push(user),
+                Opcode::LLVMStore if operand == 1 && is_plain(user) => accesses.push(user),
                 _ if is_lifetime_marker(user) => {}
                 _ => return None,
             }

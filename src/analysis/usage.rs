@@ -38,7 +38,7 @@ pub struct Usage {
     pub frees: Vec<(InstanceId, Value)>,
 }
 
-/// Has an entry for sites and for allocas other than slots.
+/// Has entries for sites and allocas.
 pub struct Usages {
     by_object: FxHashMap<ObjectId, Usage>,
     unused: Usage,
@@ -60,7 +60,7 @@ impl Usages {
                 let promised = instance.function.promised_alignment(Slot::Parameter(index));
                 usages.require_alignment(program, id, parameter, promised);
             }
-            instance.function.instructions().for_each(|instruction| usages.visit(program, id, instruction, generic));
+            program.notable(id).for_each(|instruction| usages.visit(program, id, instruction, generic));
         }
         usages
     }
@@ -122,6 +122,12 @@ impl Usages {
             LLVMCall | LLVMInvoke | LLVMCallBr => {
                 if program.callees.runtime(instruction) == Some(Runtime::Free) {
                     on(instruction.operand(0), &|usage| usage.frees.push((instance, instruction)));
+                }
+                // The `align` bundle of an `llvm.assume` is a pointer and a power of two.
+                let bundles: Vec<Value> = instruction.operands().skip(instruction.argument_count()).collect();
+                for pair in bundles.windows(2) {
+                    let bytes = pair[1].as_unsigned().filter(|bytes| bytes.is_power_of_two());
+                    self.require_alignment(program, instance, pair[0], bytes);
                 }
                 for (index, argument) in
                     instruction.arguments().enumerate().filter(|(_, argument)| argument.ty().is_pointer())

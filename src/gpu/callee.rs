@@ -5,6 +5,7 @@ use std::{
     ops::{BitOr, BitOrAssign},
 };
 
+use once_cell::sync::Lazy;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -192,7 +193,10 @@ pub fn is_block_barrier(instruction: Value) -> bool {
 }
 
 pub fn is_lifetime_marker(instruction: Value) -> bool {
-    instruction.direct_callee().is_some_and(|callee| callee.name().starts_with("llvm.lifetime."))
+    static MARKERS: Lazy<[u32; 2]> =
+        Lazy::new(|| ["llvm.lifetime.start", "llvm.lifetime.end"].map(Value::intrinsic_id_of));
+    let callee = instruction.is_call().then(|| instruction.callee());
+    callee.is_some_and(|callee| callee.is_function() && MARKERS.contains(&callee.intrinsic_id()))
 }
 
 fn intrinsic(name: &str, call: Value) -> Callee {

@@ -202,7 +202,7 @@ static TABLE: &[Row] = {
         row(BlockBarrier, "v:pi", Ignored, &[T::PER_THREAD], "__kmpc_barrier_simple_spmd"),
         row(Master, "i:pi", Ignored, &[], "__kmpc_master __kmpc_single"),
         row(Masked, "i:pii", Ignored, &[], "__kmpc_masked"),
-        row(Shuffle, "i:iss l:lss", Ignored, &[T::PER_THREAD], "__kmpc_shuffle_int32 __kmpc_shuffle_int64"),
+        row(Shuffle, "i:iss l:lss", Kept, &[T::PER_THREAD], "__kmpc_shuffle_int32 __kmpc_shuffle_int64"),
         row(ParallelReduce, "i:pnppp", Ignored, &[T::REDUCE], "__kmpc_nvptx_parallel_reduce_nowait_v2"),
         row(TeamsReduce, "i:ppinppppppp", Ignored, &[T::TEAMS_REDUCE, T::ONCE], "__kmpc_nvptx_teams_reduce_nowait_v2"),
         row(Loop, "v:pppn*", Ignored, &[], "__kmpc_for_static_loop_# __kmpc_distribute_static_loop_#"),
@@ -223,8 +223,9 @@ static TABLE: &[Row] = {
         row(Stateless, "i:i", Ignored, &[T::ASKS_TEAM], "ompx_block_id ompx_grid_dim"),
         row(Stateless, "i:i", Ignored, &[T::ASKS_BLOCK_SIZE], "ompx_block_dim"),
         row(Stateless, "?:*", Ignored, &[T::PER_THREAD], "ompx_thread_id ompx_sync_block ompx_sync_block_acq_rel \
-            ompx_sync_block_divergent ompx_ballot_sync ompx_shfl_down_sync_i ompx_shfl_down_sync_f ompx_shfl_down_sync_l \
-            ompx_shfl_down_sync_d __kmpc_warp_active_thread_mask __kmpc_barrier_simple_generic"),
+            ompx_sync_block_divergent ompx_ballot_sync __kmpc_warp_active_thread_mask __kmpc_barrier_simple_generic"),
+        row(Stateless, "?:*", Kept, &[T::PER_THREAD], "ompx_shfl_down_sync_i ompx_shfl_down_sync_f ompx_shfl_down_sync_l \
+            ompx_shfl_down_sync_d"),
         row(Stateful, "?:*", Written, &[], "__kmpc_reduction_get_fixed_buffer omp_get_schedule omp_get_max_active_levels"),
         row(Stateful, "?:*", Written, &[T::PER_THREAD, T::BARRIER], "__kmpc_dispatch_init_# __kmpc_dispatch_next_# \
             __kmpc_dispatch_fini_# __kmpc_dispatch_deinit"),

@@ -65,8 +65,17 @@ impl Value {
         (0..).map_while(move |index| self.parameter(index))
     }
 
+    /// A number that is equal for all overloads of an intrinsic, and 0 for any other function.
+    pub fn intrinsic_id(self) -> u32 {
+        unsafe { LLVMGetIntrinsicID(self.as_function()) }
+    }
+
+    pub fn intrinsic_id_of(name: &str) -> u32 {
+        unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) }
+    }
+
     pub fn is_intrinsic(self) -> bool {
-        self.is_function() && unsafe { LLVMGetIntrinsicID(self.0) != 0 }
+        self.is_function() && self.intrinsic_id() != 0
     }
 
     /// The calling convention of a function or of a call, as LLVM numbers them.
@@ -98,10 +107,8 @@ impl Value {
         dominators.into_iter().map(Block::new).collect()
     }
 
-    /// Whether a copy of this function would behave as it does.
-    pub fn can_be_cloned(self) -> bool {
-        let has_block_address = unsafe { shim::offload_has_block_address(self.as_function()) };
-        !has_block_address && !self.instructions().any(|call| call.is_call() && call.call_properties().rigid)
+    pub fn has_block_address(self) -> bool {
+        unsafe { shim::offload_has_block_address(self.as_function()) }
     }
 
     /// An internal copy with `extra` more `i32` parameters. Its instructions are in the same order.

@@ -136,7 +136,9 @@ impl Dependence {
             Dependence::PartialBarrier(at) => {
                 format!("{} synchronizes only some threads, which needs sm_70 or later", describe(at))
             }
-            Dependence::Unchecked => "only LLVM 19's runtime for AMDGPU and NVPTX has been checked".into(),
+            Dependence::Unchecked => {
+                "only LLVM 19's runtime for known AMDGPU and NVPTX targets has been checked".into()
+            }
         }
     }
 }

@@ -52,7 +52,7 @@ impl Separation {
         });
         copied.sort_unstable();
         let kept = needed.iter().copied().filter(|instance| copied.binary_search(instance).is_err()).collect();
-        let is_possible = copied.iter().all(|&instance| program.instances[instance].function.can_be_cloned());
+        let is_possible = copied.iter().all(|&instance| program.can_clone(instance));
         if is_possible { Self { copied, kept } } else { Self::default() }
     }
 
@@ -63,7 +63,7 @@ impl Separation {
 
     /// The number of instructions that it adds.
     pub fn growth(&self, program: &Program) -> usize {
-        self.copied.iter().map(|&instance| program.instances[instance].function.instructions().count()).sum()
+        self.copied.iter().map(|&instance| program.instances[instance].body.size).sum()
     }
 }
 

@@ -15,7 +15,7 @@ use super::{
     cfg::Cfg,
     graph::reach,
     integers,
-    program::{EdgeKind, InstanceId, ObjectId, ObjectKind},
+    program::{Edge, EdgeKind, InstanceId, ObjectId},
     slots::Slots,
 };
 use crate::{
@@ -349,27 +349,19 @@ impl Interpreter<'_> {
             (_, Some(_)) if !passed().any(|object| self.paths.contains(&object)) => {
                 let reachable = reach(passed(), |object| program.objects[object].contents.iter().copied());
                 self.spend(reachable.len() as u64)?;
-                self.forget(
-                    reachable.into_iter().filter(|&object| program.objects[object].kind != ObjectKind::Slot),
-                    &mut state,
-                );
+                self.forget(reachable, &mut state);
             }
             (_, Some(edge)) if is_only && edge.kind != EdgeKind::Callback => {
                 self.touch_unknown(frame, call, &mut state)?;
-                return self.enter(call, edge.callee, edge.kind == EdgeKind::Region, state);
+                return self.enter(frame, edge, state);
             }
             _ => return Err(Live),
         }
         Ok(Some(state))
     }
 
-    fn enter(
-        &mut self,
-        call: Value,
-        instance: InstanceId,
-        is_region: bool,
-        mut state: State,
-    ) -> Outcome<Option<State>> {
+    fn enter(&mut self, frame: Frame, edge: &Edge, mut state: State) -> Outcome<Option<State>> {
+        let (call, instance, is_region) = (edge.call, edge.callee, edge.kind == EdgeKind::Region);
         let function = self.facts.program.instances[instance].function;
         if self.functions.contains(&function) {
             return Err(Live);
@@ -384,6 +376,14 @@ impl Interpreter<'_> {
                 },
             };
             state.define(parameter, known);
+        }
+        if is_region {
+            // Another thread may have changed these by the time this one looks.
+            let program = &self.facts.program;
+            let arrays =
+                program.pointees(frame.instance, call.operand(parallel::CAPTURES)).iter().map(|array| array.object);
+            let captured = reach(arrays, |object| program.objects[object].contents.iter().copied());
+            self.forget(captured.into_iter().filter(|&object| self.facts.usage[object].written_in_region), &mut state);
         }
         let outer = self.region;
         self.region = if is_region { self.functions.len() } else { outer };

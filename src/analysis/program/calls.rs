@@ -18,15 +18,15 @@ pub(super) struct Returns {
     passed: FxHashMap<(InstanceId, ObjectId), Vec<(usize, bool)>>,
 }
 
-/// The operands of a call that name functions which it runs.
-fn function_operands(callee: Callee, call: Value) -> Vec<(usize, EdgeKind)> {
-    match (callee, callee.runtime()) {
-        (Callee::Body(_) | Callee::Indirect, _) => vec![(call.operand_count() - 1, EdgeKind::Call)],
-        (_, Some(Runtime::Parallel)) => {
-            vec![(parallel::REGION, EdgeKind::Region), (parallel::WRAPPER, EdgeKind::Wrapper)]
+/// How a call runs the function that this operand names, if it names one.
+fn edge_kind(callee: Callee, call: Value, operand: usize) -> Option<EdgeKind> {
+    match (callee, callee.runtime(), operand) {
+        (Callee::Body(_) | Callee::Indirect, ..) => (operand + 1 == call.operand_count()).then_some(EdgeKind::Call),
+        (_, Some(Runtime::Parallel), parallel::REGION) => Some(EdgeKind::Region),
+        (_, Some(Runtime::Parallel), parallel::WRAPPER) => Some(EdgeKind::Wrapper),
+        (_, kind, _) => {
+            kind?.callbacks().iter().any(|callback| callback.function == operand).then_some(EdgeKind::Callback)
         }
-        (_, Some(kind)) => kind.callbacks().iter().map(|callback| (callback.function, EdgeKind::Callback)).collect(),
-        _ => Vec::new(),
     }
 }
 
@@ -59,7 +59,7 @@ impl Solver {
 
     pub fn apply_call(&mut self, instance: InstanceId, call: Value, operand: usize, pointee: Pointee) {
         let callee = self.program.callees.of(call);
-        if let Some(&(_, kind)) = function_operands(callee, call).iter().find(|named| named.0 == operand) {
+        if let Some(kind) = edge_kind(callee, call, operand) {
             return self.resolve(instance, call, kind, operand, pointee.object);
         }
         if self.program.is_unresolved(instance, call) || (operand >= call.argument_count() && !is_assume(call)) {
@@ -68,7 +68,7 @@ impl Solver {
         if operand >= call.argument_count() {
             return;
         }
-        for edge in self.program.edges_at.get(&(instance, call)).cloned().unwrap_or_default() {
+        for edge in self.program.instances[instance].edges_at.get(&call).cloned().unwrap_or_default() {
             self.bind(edge, operand, pointee);
         }
         if let Callee::Opaque { runtime, pointers, .. } = callee {
@@ -96,7 +96,7 @@ impl Solver {
             (Some(Runtime::SharedVariables), _) if self.is_wrapper(instance) => {
                 self.fetch_captures(instance, call, pointee)
             }
-            (Some(Runtime::Shuffle), _) => self.work.push(Work::Escape(pointee.object, call)),
+
             (_, Pointers::Kept)
                 if is_pointer && (call.argument_is_not_captured(operand) || call.copied_type(operand).is_some()) =>
             {
@@ -156,9 +156,9 @@ impl Solver {
         if self.program.unresolved.insert((instance, call)) {
             self.program.instances[instance].calls_outside |= unknown_traits(call).has(Traits::OPAQUE);
             self.flow(instance, call, Pointee::UNKNOWN);
-            let named = function_operands(self.program.callees.of(call), call);
+            let callee = self.program.callees.of(call);
             for (index, argument) in call.arguments().enumerate() {
-                if named.iter().all(|named| named.0 != index) {
+                if edge_kind(callee, call, index).is_none() {
                     let escaping =
                         self.known(instance, argument).into_iter().map(|pointee| Work::Escape(pointee.object, call));
                     self.work.extend(escaping);
@@ -182,7 +182,7 @@ impl Solver {
         }
         let edge = self.program.edges.len();
         self.program.edges.push(Edge { caller, call, callee, kind, operand });
-        self.program.edges_at.entry((caller, call)).or_default().push(edge);
+        self.program.instances[caller].edges_at.entry(call).or_default().push(edge);
         self.program.instances[caller].outgoing.push(edge);
         self.program.instances[callee].incoming.push(edge);
 
@@ -242,7 +242,7 @@ impl Solver {
             }
             (EdgeKind::Wrapper, _) if operand == parallel::CAPTURES => {
                 let is_fetch = |at: &Value| self.program.callees.runtime(*at) == Some(Runtime::SharedVariables);
-                for fetch in function.instructions().filter(is_fetch).collect::<Vec<_>>() {
+                for fetch in self.program.notable(callee).filter(is_fetch).collect::<Vec<_>>() {
                     self.captures.entry((callee, fetch)).or_default().push(pointee);
                     self.known(callee, fetch.operand(0))
                         .into_iter()

@@ -44,7 +44,9 @@ pub(super) enum Sink {
 pub(super) struct Cells {
     entries: Vec<(Span, Vec<Pointee>)>,
     readers: Vec<(Span, Sink)>,
-    exposed: bool,
+
+    /// Whether a pointer that is stored here escapes instead.
+    is_scratch: bool,
 }
 
 impl Cells {
@@ -68,7 +70,10 @@ impl Solver {
     }
 
     pub fn store(&mut self, object: ObjectId, span: Span, mut pointee: Pointee) {
-        pointee.from_parameter &= self.program.objects[object].kind == ObjectKind::Slot;
+        if self.cells[object].is_scratch && pointee.object != UNKNOWN {
+            return self.escape(pointee.object, self.program.objects[object].value.expect("a global"));
+        }
+        pointee.from_parameter = false;
         let entries = &mut self.cells[object].entries;
         self.steps += 1 + entries.len() as u64 / 8;
         let position = |entries: &[(Span, _)], span| entries.iter().position(|entry| entry.0 == span);
@@ -127,7 +132,7 @@ impl Solver {
 
     /// Lets unknown code read and write the object, without keeping its address.
     pub fn expose(&mut self, object: ObjectId, cause: Value) {
-        if object == UNKNOWN || std::mem::replace(&mut self.cells[object].exposed, true) {
+        if object == UNKNOWN || std::mem::replace(&mut self.program.objects[object].is_exposed, true) {
             return;
         }
         self.read(Pointee { object, ..Pointee::UNKNOWN }, None, Sink::Escape(cause));
@@ -160,7 +165,7 @@ impl Solver {
         if constant.operand_count() == 0 && !constant.is_global() {
             return Vec::new();
         }
-        if let Some(known) = self.program.pointees.get(&(ANY_INSTANCE, constant)) {
+        if let Some(known) = self.program.constants.get(&constant) {
             return known.clone();
         }
         let mut set = Vec::new();
@@ -183,7 +188,7 @@ impl Solver {
                 merge(&mut set, Pointee::UNKNOWN);
             }
         }
-        self.program.pointees.insert((ANY_INSTANCE, constant), set.clone());
+        self.program.constants.insert(constant, set.clone());
         set
     }
 
@@ -196,7 +201,11 @@ impl Solver {
         self.globals.insert(global, object);
         if kind == ObjectKind::Global {
             self.work.push(Work::Initialize(object));
-            if !global.is_local() || global.definitive_initializer().is_none() {
+            // Every guard broadcasts through the same few bytes, which would mix up all the pointers that pass.
+            if global.name().starts_with(crate::gpu::runtime::SCRATCH_PREFIX) {
+                self.cells[object].is_scratch = true;
+                self.work.push(Work::Store(object, Span::ANYWHERE, Pointee::UNKNOWN));
+            } else if !global.is_local() || global.definitive_initializer().is_none() {
                 self.work.push(Work::Escape(object, global));
             }
         }

@@ -7,6 +7,7 @@
 //!
 //! Assumes that a pointer only reaches the object it was derived from, and that an integer constant is no address.
 
+mod body;
 mod calls;
 mod memory;
 mod rules;
@@ -34,12 +35,11 @@ pub type ObjectId = usize;
 pub type OrderedMap<K, V> = IndexMap<K, V, FxBuildHasher>;
 
 pub const UNKNOWN: ObjectId = 0;
-/// The thread ids that the runtime passes to a region by address.
 const THREAD_IDS: ObjectId = 1;
 
-/// The analysis gives up after this many steps, plus `STEPS_PER_INSTRUCTION` for each instruction of the module.
+/// The analysis gives up after this many steps, plus `STEPS_PER_INSTRUCTION` for each instruction of each instance.
 pub const BASE_STEPS: u64 = 4_000_000;
-pub const STEPS_PER_INSTRUCTION: u64 = 100;
+pub const STEPS_PER_INSTRUCTION: u64 = 30;
 
 /// The module is past the work limit.
 #[derive(Clone, Copy, Debug)]
@@ -48,9 +48,9 @@ pub struct TooComplex;
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum ObjectKind {
     Unknown,
-    /// Memory that only direct loads and stores reach.
-    Slot,
-    /// Any other alloca, or a `byval` parameter.
+    /// The thread ids that the runtime passes to a region by address.
+    ThreadIds,
+    /// An alloca or a `byval` parameter. A slot is no object: values flow straight from its stores to its loads.
     Stack,
     /// The result of `__kmpc_alloc_shared`.
     Site,
@@ -67,6 +67,8 @@ pub struct Object {
     pub owner: Option<InstanceId>,
     /// Where its address reaches code or memory that we cannot see.
     pub escape: Option<Value>,
+    /// Whether such code may use it, even if that keeps no pointer to it.
+    pub is_exposed: bool,
     /// The objects that it may hold pointers to.
     pub contents: Vec<ObjectId>,
 }
@@ -104,6 +106,7 @@ pub struct Edge {
 
 pub struct Instance {
     pub function: Value,
+    pub body: Rc<body::Body>,
     pub context: Context,
     /// Whether code outside the module calls it. A kernel's own instance is not an entry.
     pub is_entry: bool,
@@ -115,6 +118,10 @@ pub struct Instance {
     /// Whether it may run code that calls an entry.
     pub calls_outside: bool,
     pub calls_indirectly: bool,
+    /// What each value points to, and what each slot holds, sorted by object.
+    pointees: FxHashMap<Value, Vec<Pointee>>,
+    held: FxHashMap<Value, Vec<Pointee>>,
+    edges_at: FxHashMap<Value, Vec<usize>>,
 }
 
 pub struct Program {
@@ -131,18 +138,10 @@ pub struct Program {
     pub components: Components,
     /// The instances that may run again before they return, also by way of code outside the module.
     pub reentrant: FixedBitSet,
-    /// Sorted by object. Constants are filed under `ANY_INSTANCE`.
-    pointees: FxHashMap<(u32, Value), Vec<Pointee>>,
-    edges_at: FxHashMap<(InstanceId, Value), Vec<usize>>,
+    constants: FxHashMap<Value, Vec<Pointee>>,
     unresolved: FxHashSet<(InstanceId, Value)>,
     guards: FxHashMap<Block, Guards>,
     cfgs: std::cell::RefCell<FxHashMap<Value, Rc<Cfg>>>,
-}
-
-const ANY_INSTANCE: u32 = u32::MAX;
-
-fn key(instance: InstanceId, value: Value) -> (u32, Value) {
-    (if value.is_constant() { ANY_INSTANCE } else { instance as u32 }, value)
 }
 
 impl Program {
@@ -152,7 +151,8 @@ impl Program {
 
     /// Empty for null, for undefined values and for numbers that were never addresses of a known object.
     pub fn pointees(&self, instance: InstanceId, value: Value) -> &[Pointee] {
-        self.pointees.get(&key(instance, value)).map_or(&[], Vec::as_slice)
+        let sets = if value.is_constant() { &self.constants } else { &self.instances[instance].pointees };
+        sets.get(&value).map_or(&[], Vec::as_slice)
     }
 
     pub fn points_to(&self, instance: InstanceId, value: Value, object: ObjectId) -> bool {
@@ -160,7 +160,18 @@ impl Program {
     }
 
     pub fn edges_at(&self, instance: InstanceId, call: Value) -> impl Iterator<Item = &Edge> + Clone {
-        self.edges_at.get(&(instance, call)).into_iter().flatten().map(|&edge| &self.edges[edge])
+        self.instances[instance].edges_at.get(&call).into_iter().flatten().map(|&edge| &self.edges[edge])
+    }
+
+    /// The instance's calls, and its instructions that touch memory other than slots or observe a pointer.
+    pub fn notable(&self, instance: InstanceId) -> impl Iterator<Item = Value> {
+        self.instances[instance].body.notable.iter().copied()
+    }
+
+    /// Whether a copy of the instance's function would behave as it does.
+    pub fn can_clone(&self, instance: InstanceId) -> bool {
+        let is_rigid = |at: Value| at.is_call() && at.call_properties().rigid;
+        !self.instances[instance].function.has_block_address() && !self.notable(instance).any(is_rigid)
     }
 
     pub fn outgoing(&self, instance: InstanceId) -> impl Iterator<Item = &Edge> {

@@ -2,11 +2,11 @@
 
 use super::{
     memory::{Sink, Span},
-    solver::{Solver, Work},
+    solver::{Solver, Work, merge},
     *,
 };
 use crate::{
-    analysis::{patterns, slots},
+    analysis::patterns,
     gpu::target::{SHARED_ADDRESS_SPACE, Target},
     llvm::Opcode::*,
 };
@@ -20,7 +20,7 @@ impl Solver {
                 self.allocate(instance, parameter, ObjectKind::Stack);
             }
         }
-        if self.program.instances_of[&function].len() == 1 && function.instructions().any(patterns::identifies_thread) {
+        if self.program.instances_of[&function].len() == 1 && self.program.instances[instance].body.identifies_thread {
             let cfg = Cfg::new(function);
             let guards = patterns::per_block(&cfg, Target::of(self.vendor, function).wave_size);
             self.program
@@ -36,12 +36,11 @@ impl Solver {
     }
 
     pub fn scan(&mut self, instance: InstanceId) {
-        for instruction in self.program.instances[instance].function.instructions() {
+        let body = self.program.instances[instance].body.clone();
+        body.punned.iter().for_each(|&load| self.flow(instance, load, Pointee::UNKNOWN));
+        for &instruction in body.notable.iter().chain(&body.sources) {
             match instruction.opcode().expect("an instruction") {
-                LLVMAlloca => match slots::accesses(instruction) {
-                    Some(_) => drop(self.allocate(instance, instruction, ObjectKind::Slot)),
-                    None => drop(self.allocate(instance, instruction, ObjectKind::Stack)),
-                },
+                LLVMAlloca => drop(self.allocate(instance, instruction, ObjectKind::Stack)),
                 LLVMCall | LLVMInvoke | LLVMCallBr => self.scan_call(instance, instruction),
                 LLVMIntToPtr | LLVMVAArg | LLVMLandingPad => self.flow(instance, instruction, Pointee::UNKNOWN),
                 LLVMGetElementPtr if instruction.operand(0).is_null() => {
@@ -76,6 +75,7 @@ impl Solver {
         let module = self.program.module;
         match user.opcode().expect("an instruction") {
             LLVMLoad => self.read(pointee, module.store_size(user.ty()), Sink::Value(instance, user)),
+            LLVMStore if operand == 0 && self.store_in_slot(instance, user, pointee) => {}
             LLVMStore => self.apply_store(instance, user, [1, 0], operand, pointee),
             opcode @ (LLVMAtomicRMW | LLVMAtomicCmpXchg) => {
                 let value = if opcode == LLVMAtomicRMW { 1 } else { 2 };
@@ -99,6 +99,16 @@ impl Solver {
             // Arithmetic, conversions and vector operations.
             _ => self.flow(instance, user, pointee.moved(None)),
         }
+    }
+
+    /// Returns whether the store is to a slot.
+    fn store_in_slot(&mut self, instance: InstanceId, store: Value, pointee: Pointee) -> bool {
+        let (slot, body) = (store.operand(1).strip_casts(), self.program.instances[instance].body.clone());
+        let Some(loads) = body.slots.get(&slot) else { return false };
+        if let Some(merged) = merge(self.program.instances[instance].held.entry(slot).or_default(), pointee) {
+            loads.iter().for_each(|&load| self.flow(instance, load, merged));
+        }
+        true
     }
 
     fn apply_store(

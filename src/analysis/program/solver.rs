@@ -27,6 +27,7 @@ pub(super) struct Solver {
     pub vendor: Vendor,
     pub work: Vec<Work>,
     pub steps: u64,
+    limit: u64,
     /// Parallel to `program.objects`.
     pub cells: Vec<Cells>,
     pub globals: FxHashMap<Value, ObjectId>,
@@ -68,11 +69,9 @@ impl Pointee {
 }
 
 pub(super) fn solve(module: Module) -> Result<Program, TooComplex> {
-    let instructions: usize = module.functions().map(|function| function.instructions().count()).sum();
-    let limit = BASE_STEPS + STEPS_PER_INSTRUCTION * instructions as u64;
     let mut solver = Solver::new(module);
     solver.add_roots();
-    solver.run(limit)?;
+    solver.run()?;
 
     // Code that nothing calls still gets an answer for its variables.
     let with_sites: FxHashSet<Value> =
@@ -80,7 +79,7 @@ pub(super) fn solve(module: Module) -> Result<Program, TooComplex> {
     for function in module.functions().filter(|function| with_sites.contains(function)) {
         if !solver.program.instances_of.contains_key(&function) && !runtime::owns(&function.name()) {
             solver.enter_from_outside(function);
-            solver.run(limit)?;
+            solver.run()?;
         }
     }
     Ok(solver.finish())
@@ -93,6 +92,7 @@ impl Solver {
             vendor: Vendor::of(module),
             work: Vec::new(),
             steps: 0,
+            limit: BASE_STEPS,
             cells: Vec::new(),
             globals: FxHashMap::default(),
             kernels: kernels.iter().map(|kernel| kernel.function).collect(),
@@ -110,15 +110,14 @@ impl Solver {
                 callees: Callees::default(),
                 components: Components::default(),
                 reentrant: FixedBitSet::new(),
-                pointees: FxHashMap::default(),
-                edges_at: FxHashMap::default(),
+                constants: FxHashMap::default(),
                 unresolved: FxHashSet::default(),
                 guards: FxHashMap::default(),
                 cfgs: Default::default(),
             },
         };
         assert_eq!(solver.add_object(ObjectKind::Unknown, None, None), UNKNOWN);
-        assert_eq!(solver.add_object(ObjectKind::Slot, None, None), THREAD_IDS);
+        assert_eq!(solver.add_object(ObjectKind::ThreadIds, None, None), THREAD_IDS);
         solver
     }
 
@@ -140,7 +139,7 @@ impl Solver {
         }
     }
 
-    fn run(&mut self, limit: u64) -> Result<(), TooComplex> {
+    fn run(&mut self) -> Result<(), TooComplex> {
         while let Some(work) = self.work.pop() {
             match work {
                 Work::Scan(instance) => self.scan(instance),
@@ -151,7 +150,7 @@ impl Solver {
                 Work::Store(object, span, pointee) => self.store(object, span, pointee),
                 Work::Escape(object, cause) => self.escape(object, cause),
             }
-            if self.steps > limit {
+            if self.steps > self.limit {
                 return Err(TooComplex);
             }
         }
@@ -159,7 +158,7 @@ impl Solver {
     }
 
     pub fn add_object(&mut self, kind: ObjectKind, value: Option<Value>, owner: Option<InstanceId>) -> ObjectId {
-        self.program.objects.push(Object { kind, value, owner, escape: None, contents: Vec::new() });
+        self.program.objects.push(Object { kind, value, owner, escape: None, is_exposed: false, contents: Vec::new() });
         self.cells.push(Cells::default());
         self.cells.len() - 1
     }
@@ -168,18 +167,26 @@ impl Solver {
         let next = self.program.instances.len();
         let id = *self.instance_ids.entry((function, context, is_entry)).or_insert(next);
         if id == next {
-            let (outgoing, incoming, shared_globals, calls_outside, calls_indirectly) = Default::default();
-            let instance = Instance {
+            let sibling =
+                self.program.instances_of.get(&function).map(|all| self.program.instances[all[0]].body.clone());
+            let body = sibling.unwrap_or_else(|| {
+                Rc::new(body::Body::new(self.program.module, function, self.vendor.generic_address_space()))
+            });
+            self.limit += STEPS_PER_INSTRUCTION * body.size as u64;
+            self.program.instances.push(Instance {
                 function,
+                body,
                 context,
                 is_entry,
-                outgoing,
-                incoming,
-                shared_globals,
-                calls_outside,
-                calls_indirectly,
-            };
-            self.program.instances.push(instance);
+                outgoing: Vec::new(),
+                incoming: Vec::new(),
+                shared_globals: Vec::new(),
+                calls_outside: false,
+                calls_indirectly: false,
+                pointees: FxHashMap::default(),
+                held: FxHashMap::default(),
+                edges_at: FxHashMap::default(),
+            });
             self.program.instances_of.entry(function).or_default().push(id);
             self.prepare(id);
             self.work.push(Work::Scan(id));
@@ -198,7 +205,7 @@ impl Solver {
         if pointee.object == UNKNOWN && !value.ty().may_hold_pointer() {
             return;
         }
-        if let Some(merged) = merge(self.program.pointees.entry(key(instance, value)).or_default(), pointee) {
+        if let Some(merged) = merge(self.program.instances[instance].pointees.entry(value).or_default(), pointee) {
             self.work.push(Work::Flow(instance, value, merged));
         }
     }

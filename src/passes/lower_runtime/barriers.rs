@@ -55,11 +55,8 @@ pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, Reg
     let kernel_of: FxHashMap<InstanceId, usize> = roots.iter().copied().zip(kernels.iter().copied()).collect();
     let mut body = |instance: InstanceId| {
         let cfg = program.cfg(program.instances[instance].function);
-        let events = cfg
-            .blocks
-            .iter()
-            .map(|block| block.instructions().flat_map(|at| planner.events(instance, at)).collect())
-            .collect();
+        let mut events: Vec<Vec<Event>> = cfg.blocks.iter().map(|_| Vec::new()).collect();
+        program.notable(instance).for_each(|at| events[cfg.block_of(at)].extend(planner.events(instance, at)));
         // Clang puts a `distribute` loop in the kernel's own callee.
         let kernel = match program.incoming(instance).collect::<Vec<_>>()[..] {
             [only] if job.options.independent_iterations => kernel_of.get(&only.caller),

@@ -11,6 +11,7 @@ use crate::{
         callee::{Callee, Traits, has_readable_body},
         kernel::Field,
         runtime::{self, Runtime, parallel, reduce},
+        target::Vendor,
     },
     llvm::{self, Opcode, Value},
     remark::kernels::Dependence,
@@ -66,8 +67,10 @@ impl Obstacles {
     /// function pointers point to.
     pub fn find(facts: &Facts, is_forecast: bool) -> Self {
         let program = &facts.program;
-        let callers =
-            program.instances_of.iter().filter(|entry| entry.0.instructions().any(|at| is_lowered_call(program, at)));
+        let callers = program
+            .instances_of
+            .iter()
+            .filter(|entry| program.notable(entry.1[0]).any(|at| is_lowered_call(program, at)));
         let users = program.above(callers.flat_map(|entry| entry.1.iter().copied()));
         let uses_runtime = users.into_iter().map(|instance| program.instances[instance].function).collect();
         let mut obstacles = Self { below: vec![None; program.instances.len()], uses_runtime };
@@ -90,13 +93,13 @@ impl Obstacles {
     fn own(&self, program: &Program, instance: InstanceId, is_forecast: bool) -> Option<Dependence> {
         let (record, function) = (&program.instances[instance], program.instances[instance].function);
         let is_copied = self.uses_runtime.contains(&function) && !record.incoming.is_empty();
-        if is_copied && (function.value_type().is_variadic() || !function.can_be_cloned()) {
+        if is_copied && (function.value_type().is_variadic() || !program.can_clone(instance)) {
             return Some(Dependence::Unusual(function));
         }
         if let Some(&state) = record.shared_globals.iter().find(|global| runtime::owns_variable(&global.name())) {
             return Some(Dependence::NeedsState(state));
         }
-        function.instructions().filter(|at| at.is_call()).find_map(|call| {
+        program.notable(instance).filter(|at| at.is_call()).find_map(|call| {
             let reaches_runtime = |edge: &Edge| self.uses_runtime.contains(&program.instances[edge.callee].function);
             let is_plain = match program.callees.of(call) {
                 _ if access::traits(program, instance, call).has(Traits::UNKNOWN) => {
@@ -130,8 +133,12 @@ impl Obstacles {
         let is_usual = kernel.environment.is_some_and(|environment| environment.get(Field::Mode) <= 3)
             && facts.program.instances_of[&kernel.function].len() == 1
             && facts.program.instances[root].incoming.is_empty();
-        let partial = facts.behaviour[root].partial.filter(|_| !kernel.target.has_divergent_barriers());
-        (llvm::MAJOR != CHECKED_MAJOR || !kernel.target.vendor.has_intrinsics())
+        let partial = facts.behaviour[root].partial_region(kernel).filter(|_| !kernel.target.has_divergent_barriers());
+        // Shuffles need the true wave size.
+        let is_guess = kernel.target.vendor == Vendor::Amd
+            && !kernel.target.is_known
+            && facts.behaviour[root].regions.has(Traits::REDUCE);
+        (llvm::MAJOR != CHECKED_MAJOR || !kernel.target.vendor.has_intrinsics() || is_guess)
             .then_some(Dependence::Unchecked)
             .or(self.below[root])
             .or(partial.map(Dependence::PartialBarrier))

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Decision, Scope,
     homes::{Home, Variable},
+    shared::other_files_share,
 };
 use crate::{
     analysis::{
@@ -14,7 +15,7 @@ use crate::{
     gpu::{
         kernel::{Kernel, Mode},
         runtime,
-        target::{RUNTIME_SHARED_BYTES, STACK_BYTES, Target, Vendor},
+        target::{STACK_BYTES, Target, Vendor},
     },
     llvm::{Module, Opcode, Phase, Value},
     passes::{Job, spmd},
@@ -90,10 +91,7 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
 
     // Remarks name instructions, so they come before any edit.
     modes.report(job, facts);
-    let mut room = module
-        .functions()
-        .next()
-        .map_or(0, |any| Target::of(Vendor::of(module), any).shared_limit - RUNTIME_SHARED_BYTES);
+    let mut room = module.functions().next().map_or(0, |any| other_files_share(&Target::of(Vendor::of(module), any)));
     room = room.min(job.options.shared_limit.unwrap_or(u64::MAX));
     let mut shielded = vec![false; names.len()];
     for (index, (variable, name)) in homes.variables.iter().zip(&names).enumerate() {

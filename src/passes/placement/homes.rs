@@ -91,7 +91,7 @@ struct Chooser<'a> {
     private: FixedBitSet,
 }
 
-/// Sites and non-slot allocas with their objects, in the order of the module.
+/// Sites and allocas with their objects, in the order of the module.
 fn locals(facts: &Facts) -> OrderedMap<Value, Vec<ObjectId>> {
     let mut objects: FxHashMap<Value, Vec<ObjectId>> = FxHashMap::default();
     for (id, object) in facts.program.objects.iter().enumerate() {
@@ -99,9 +99,12 @@ fn locals(facts: &Facts) -> OrderedMap<Value, Vec<ObjectId>> {
             objects.entry(value).or_default().push(id);
         }
     }
-    let functions =
-        facts.program.module.functions().filter(|function| facts.program.instances_of.contains_key(function));
-    let values = functions.flat_map(|function| function.parameters().chain(function.instructions()));
+    let bodies = facts
+        .program
+        .module
+        .functions()
+        .filter_map(|function| Some((function, facts.program.instances_of.get(&function)?[0])));
+    let values = bodies.flat_map(|(function, instance)| function.parameters().chain(facts.program.notable(instance)));
     values.filter_map(|value| Some((value, objects.remove(&value)?))).collect()
 }
 
@@ -131,7 +134,7 @@ impl Homes {
         }
         chooser.private = chooser.stackable.clone();
         let others = (0..facts.program.objects.len()).filter(|&id| !chooser.stackable.contains(id));
-        chooser.share(others.filter(|&id| facts.program.objects[id].kind != ObjectKind::Slot).collect());
+        chooser.share(others.collect());
 
         let roots = modes.parallel_roots(facts);
         let mut held_back = None;
@@ -319,6 +322,13 @@ impl<'a> Chooser<'a> {
         })
     }
 
+    /// Whether one instance of a function calls another, which is recursion without a cycle of instances.
+    fn is_nested(&self, objects: &[ObjectId]) -> bool {
+        let (program, owners) = (&self.facts.program, objects.iter().map(|&object| self.owner(object)));
+        let callees = owners.clone().flat_map(|owner| program.outgoing(owner).map(|edge| edge.callee));
+        objects.len() > 1 && program.below(callees).into_iter().any(|below| owners.clone().any(|owner| owner == below))
+    }
+
     /// The home that suits all instances.
     fn settle(&self, objects: &[ObjectId], shape: &Result<Shape, Flaw>, wishes: &[Home]) -> Home {
         let program = &self.facts.program;
@@ -334,6 +344,8 @@ impl<'a> Chooser<'a> {
             refusals().find(|&wish| wish == Home::Runtime(Refusal::Recursive)).or(refusals().next())
         {
             refusal
+        } else if self.is_nested(objects) {
+            Home::Runtime(Refusal::Recursive)
         } else if shape.is_ok()
             && objects.iter().all(|id| who(id) == who(&objects[0]) && self.shared_or_refusal(*id) == Home::Shared)
         {

@@ -74,7 +74,11 @@ fn run(job: &mut Job, scope: Scope) -> Result<(), String> {
 fn decide(job: &mut Job, scope: Scope) -> Result<Option<Decision>, String> {
     // By the kernel's position, which copying functions does not change.
     let mut dropouts = spmd::Dropouts::default();
-    let mut copier = specialize::Copier::new(job.module, if job.options.specialize { MAX_COPY_ROUNDS } else { 0 });
+    let rounds = if job.options.specialize { MAX_COPY_ROUNDS } else { 0 };
+    let Ok(mut copier) = job.facts().map(|facts| specialize::Copier::new(&facts.program, rounds)) else {
+        return Ok(None);
+    };
+
     loop {
         let Ok(facts) = job.facts() else { return Ok(None) };
         let modes = Modes::choose(job, scope, &facts, &dropouts);

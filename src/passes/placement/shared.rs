@@ -15,8 +15,12 @@ use crate::{
         graph::reach,
         program::{InstanceId, Object, ObjectKind, OrderedMap},
     },
-    gpu::{runtime, target::RUNTIME_SHARED_BYTES},
-    llvm::Value,
+    gpu::{
+        callee::Traits,
+        runtime,
+        target::{RUNTIME_SHARED_BYTES, Target, Vendor},
+    },
+    llvm::{Phase, Value},
     passes::{Job, spmd::Modes},
     plan::{self, Conflicts, Group, Item, Plan, Problem},
     remark::variables::Refusal,
@@ -41,6 +45,8 @@ pub struct SharedPlan {
     pub plan: Plan,
     /// For each group and item, the index of its variable.
     pub variables: Vec<Vec<usize>>,
+    /// For each group, the kernels that reach it. More may have to pay for it.
+    pub reached_by: Vec<Vec<usize>>,
     /// For each kernel.
     pub budgets: Vec<Budget>,
     /// The variables of kernels past the work limit.
@@ -51,6 +57,12 @@ pub struct SharedPlan {
 pub fn bytes_of(facts: &Facts, global: Value) -> u64 {
     let size = facts.program.module.size_of(global.value_type()).unwrap_or(0);
     size.checked_next_multiple_of(global.alignment()).unwrap_or(u64::MAX)
+}
+
+/// What a kernel that calls into other files leaves for their variables, and so what one file may leave for
+/// `openmp-opt` to place at link time.
+pub fn other_files_share(target: &Target) -> u64 {
+    target.shared_limit / 4
 }
 
 fn budget(job: &Job, facts: &Facts, kernel: usize, reached: &[InstanceId]) -> Budget {
@@ -64,7 +76,9 @@ fn budget(job: &Job, facts: &Facts, kernel: usize, reached: &[InstanceId]) -> Bu
     let total = |globals: &mut dyn Iterator<Item = &Value>| {
         globals.fold(0, |sum: u64, &global| sum.saturating_add(bytes_of(facts, global)))
     };
-    let room = facts.program.kernels[kernel].target.shared_limit - RUNTIME_SHARED_BYTES;
+    let (target, behaviour) = (&facts.program.kernels[kernel].target, facts.behaviour[facts.program.roots[kernel]]);
+    let is_open = job.phase == Phase::Compile && (behaviour.own | behaviour.regions).has(Traits::UNKNOWN);
+    let room = target.shared_limit - RUNTIME_SHARED_BYTES - if is_open { other_files_share(target) } else { 0 };
     let allowed = job.options.shared_limit.map_or(u64::MAX, |limit| {
         limit.saturating_sub(total(&mut existing.iter().filter(|global| global.attachment(SHARED_MARK).is_some())))
     });
@@ -91,6 +105,12 @@ fn weights(facts: &Facts, variables: &[&Variable]) -> Vec<u64> {
             .fold(1, |sum: u64, &(instance, at)| sum.saturating_add(8u64.pow((outer[instance] + depth_of(at)).min(12))))
     };
     variables.iter().map(&mut weight).collect()
+}
+
+/// AMD's back end may pack the globals that several kernels reach through calls into one block, which kernels that
+/// reach only some of them allocate whole.
+pub fn is_charged_widely(facts: &Facts, kernels: &[usize]) -> bool {
+    kernels.len() > 1 && facts.program.kernels[kernels[0]].target.vendor == Vendor::Amd
 }
 
 pub fn item(variable: &Variable, weight: u64) -> Item {
@@ -152,26 +172,32 @@ impl SharedPlan {
         {
             groups.entry(&users[&variable.value.function()]).or_default().push(position);
         }
-        let mut demand = vec![0u64; budgets.len()];
+        let (mut demand, mut common) = (vec![0u64; budgets.len()], 0u64);
         for (kernels, members) in &groups {
             let bytes = members.iter().fold(0, |sum: u64, &at| {
                 sum.saturating_add(variables[at].size()).saturating_add(item(variables[at], 0).align)
             });
-            kernels.iter().for_each(|&kernel| demand[kernel] = demand[kernel].saturating_add(bytes));
+            if is_charged_widely(facts, kernels) {
+                common = common.saturating_add(bytes);
+            } else {
+                kernels.iter().for_each(|&kernel| demand[kernel] = demand[kernel].saturating_add(bytes));
+            }
         }
-        let is_tight = demand.iter().zip(&budgets).any(|(&demand, budget)| demand > budget.bytes);
+        let is_tight =
+            demand.iter().zip(&budgets).any(|(&demand, budget)| demand.saturating_add(common) > budget.bytes);
         let weights = if is_tight { weights(facts, &variables) } else { vec![1; variables.len()] };
 
         let mut finder = ConflictFinder::new(facts, &variables);
         let group = |(kernels, members): (&&[usize], &Vec<usize>)| {
             let may_reuse = job.options.reuse && kernels.iter().all(|&kernel| modes.may_reuse(job, facts, kernel));
+            let users = if is_tight && is_charged_widely(facts, kernels) {
+                (0..budgets.len()).collect()
+            } else {
+                kernels.to_vec()
+            };
             let own: Vec<&Variable> = members.iter().map(|&at| variables[at]).collect();
             let conflicts = if may_reuse { finder.among(&own) } else { Conflicts::all(own.len()) };
-            Group {
-                items: members.iter().map(|&at| item(variables[at], weights[at])).collect(),
-                conflicts,
-                users: kernels.to_vec(),
-            }
+            Group { items: members.iter().map(|&at| item(variables[at], weights[at])).collect(), conflicts, users }
         };
         let problem = Problem {
             groups: groups.iter().map(group).collect(),
@@ -183,6 +209,7 @@ impl SharedPlan {
         Ok(Self {
             problem,
             plan,
+            reached_by: groups.keys().map(|kernels| kernels.to_vec()).collect(),
             variables: groups.values().map(|members| members.iter().map(|&at| wanting[at]).collect()).collect(),
             budgets,
             unaccounted: wanting

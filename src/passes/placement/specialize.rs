@@ -4,11 +4,13 @@
 use super::{
     conflicts::ConflictFinder,
     homes::{Homes, Variable},
-    shared::{SharedPlan, item},
+    shared::{SharedPlan, is_charged_widely, item},
 };
 use crate::{
-    analysis::{Facts, program::InstanceId},
-    llvm::Module,
+    analysis::{
+        Facts,
+        program::{InstanceId, Program},
+    },
     passes::{Job, spmd::Modes},
     plan::{self, Group, Problem},
     remark,
@@ -17,10 +19,12 @@ use crate::{
 
 /// Copies for contexts may add twice the module's instructions, and this many.
 const CONTEXT_ALLOWANCE: usize = 20_000;
-/// Copies for single kernels may add a twentieth of the module's instructions, and this many.
-const KERNEL_ALLOWANCE: usize = 4_000;
+/// Copies for single kernels may add this many instructions.
+const KERNEL_ALLOWANCE: usize = 10_000;
 /// No kernel gets its own copies to save less.
 const MIN_SAVING_BYTES: u64 = 64;
+/// A saving that may let one more block be resident.
+const LARGE_SAVING_BYTES: u64 = 4096;
 /// How many kernels, from the fullest down, are planned on their own to see what copies would save.
 const MAX_TRIALS: usize = 32;
 
@@ -32,9 +36,9 @@ pub struct Copier {
 }
 
 impl Copier {
-    pub fn new(module: Module, rounds: u32) -> Self {
-        let size: usize = module.functions().map(|function| function.instructions().count()).sum();
-        Self { rounds, for_contexts: CONTEXT_ALLOWANCE + 2 * size, for_kernels: KERNEL_ALLOWANCE + size / 20 }
+    pub fn new(program: &Program, rounds: u32) -> Self {
+        let size: usize = program.instances_of.values().map(|all| program.instances[all[0]].body.size).sum();
+        Self { rounds, for_contexts: CONTEXT_ALLOWANCE + 2 * size, for_kernels: KERNEL_ALLOWANCE }
     }
 
     /// Returns whether the module changed.
@@ -80,13 +84,13 @@ impl Copier {
         homes: &Homes,
         shared: &SharedPlan,
     ) -> bool {
-        let (program, groups) = (&facts.program, &shared.problem.groups);
-        if self.rounds == 0 || self.for_kernels == 0 || groups.iter().all(|group| group.users.len() < 2) {
+        let (program, groups) = (&facts.program, &shared.reached_by);
+        if self.rounds == 0 || self.for_kernels == 0 || groups.iter().all(|kernels| kernels.len() < 2) {
             return false;
         }
         let mut groups_of = vec![Vec::new(); program.kernels.len()];
-        for (index, group) in groups.iter().enumerate() {
-            group.users.iter().for_each(|&kernel| groups_of[kernel].push(index));
+        for (index, kernels) in groups.iter().enumerate() {
+            kernels.iter().for_each(|&kernel| groups_of[kernel].push(index));
         }
         let placed = |layout: &plan::Layout| layout.blocks.iter().map(|block| block.members.len()).sum::<usize>();
         let variables_of = |kernel: usize| {
@@ -94,7 +98,7 @@ impl Copier {
         };
         let mut kernels: Vec<usize> = (0..program.kernels.len())
             .filter(|&kernel| job.options.reuse && modes.selected[kernel] && modes.may_reuse(job, facts, kernel))
-            .filter(|&kernel| groups_of[kernel].iter().any(|&group| groups[group].users.len() > 1))
+            .filter(|&kernel| groups_of[kernel].iter().any(|&group| groups[group].len() > 1))
             .collect();
         kernels.sort_by_cached_key(|&kernel| {
             std::cmp::Reverse(variables_of(kernel).map(Variable::size).fold(0, u64::saturating_add))
@@ -102,7 +106,7 @@ impl Copier {
 
         let all: Vec<&Variable> = shared.variables.iter().flatten().map(|&at| &homes.variables[at]).collect();
         let (mut finder, used, mut separations) = (ConflictFinder::new(facts, &all), shared.used(), Vec::new());
-        let mut allowance = std::mem::take(&mut self.for_kernels);
+        let (mut allowance, mut urgent) = (std::mem::take(&mut self.for_kernels), 0);
         for kernel in kernels.into_iter().take(MAX_TRIALS) {
             let variables: Vec<&Variable> = variables_of(kernel).collect();
             let items = variables.iter().map(|variable| item(variable, 1)).collect();
@@ -112,7 +116,17 @@ impl Copier {
                 .remove(0);
             let placed_now: usize = groups_of[kernel].iter().map(|&group| placed(&shared.plan.layouts[group])).sum();
             let places_all = placed_now < variables.len() && placed(&alone) == variables.len();
-            if !places_all && (placed(&alone) < placed_now || alone.bytes + MIN_SAVING_BYTES > used[kernel]) {
+            // The kernels of a wider group may be made to pay for a narrower one.
+            let is_inside = |inner: &[usize], outer: &[usize]| {
+                inner.len() < outer.len() && inner.iter().all(|kernel| outer.binary_search(kernel).is_ok())
+            };
+            let burdens = groups_of[kernel].iter().filter(|&&group| {
+                is_charged_widely(facts, &groups[group])
+                    && groups_of[kernel].iter().any(|&other| is_inside(&groups[group], &groups[other]))
+            });
+            let saving = (used[kernel] + burdens.map(|&group| shared.plan.layouts[group].bytes).sum::<u64>())
+                .saturating_sub(alone.bytes);
+            if !places_all && (placed(&alone) < placed_now || saving < MIN_SAVING_BYTES) {
                 continue;
             }
             let owners = variables
@@ -120,8 +134,14 @@ impl Copier {
                 .flat_map(|variable| &variable.objects)
                 .filter_map(|&object| program.objects[object].owner);
             let separation = Separation::plan(program, &[program.roots[kernel]], &program.instance_set(owners));
+            let is_urgent = places_all || saving >= LARGE_SAVING_BYTES;
             if separation.len() > 0 && spend(&mut allowance, separation.growth(program)) {
                 separations.push((program.roots[kernel], separation));
+                urgent += usize::from(is_urgent);
+            } else if separation.len() > 0 {
+                // Small savings for a few kernels of many are not worth analysing a large module again.
+                separations.retain(|_| urgent > 0);
+                break;
             }
         }
         self.copy(job, facts, separations)

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::{
     analysis::{
         Facts,
-        program::{ObjectId, Program},
+        program::{Instance, ObjectId, Program},
     },
     gpu::target::STACK_BYTES,
-    llvm::{Opcode, Value},
+    llvm::Opcode,
     remark::variables::Refusal,
     rewrite::variables::STACK_MARK,
 };
@@ -35,14 +35,20 @@ impl Bytes {
     }
 }
 
-fn frame(program: &Program, function: Value, copies: u64, finds_marks: bool) -> Bytes {
-    function.entry_block().instructions().filter(|at| at.is(Opcode::LLVMAlloca)).fold(
-        Bytes::default(),
-        |sum, alloca| {
-            let all = program.module.alloca_size(alloca).unwrap_or(0).saturating_mul(copies);
-            sum.plus(Bytes { all, moved: if finds_marks && alloca.attachment(STACK_MARK).is_some() { all } else { 0 } })
-        },
-    )
+fn frame(program: &Program, instance: &Instance, copies: u64, finds_marks: bool) -> Bytes {
+    let allocas = instance
+        .function
+        .entry_block()
+        .instructions()
+        .take_while(|_| finds_marks)
+        .filter(|at| at.is(Opcode::LLVMAlloca));
+    let moved = allocas
+        .filter(|alloca| alloca.attachment(STACK_MARK).is_some())
+        .filter_map(|alloca| program.module.alloca_size(alloca));
+    Bytes {
+        all: instance.body.frame_bytes.saturating_mul(copies),
+        moved: moved.fold(0, u64::saturating_add).saturating_mul(copies),
+    }
 }
 
 /// Those of the sites, given with their sizes, that do not fit.
@@ -54,8 +60,7 @@ pub fn over_limit(facts: &Facts, option: Option<u64>, sites: &[(ObjectId, u64)])
     let mut frames = vec![Bytes::default(); components.members.len()];
     for (instance, record) in program.instances.iter().enumerate().filter(|_| !sites.is_empty()) {
         let component = components.of[instance];
-        frames[component] =
-            frames[component].plus(frame(program, record.function, copies(component), option.is_some()));
+        frames[component] = frames[component].plus(frame(program, record, copies(component), option.is_some()));
     }
     let mut waiting: FxHashMap<usize, Vec<(ObjectId, u64)>> = FxHashMap::default();
     for &(object, size) in sites {

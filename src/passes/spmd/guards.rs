@@ -181,6 +181,10 @@ impl Planner<'_> {
                 self.guards.push(guard);
                 continue;
             }
+            if instruction.is(LLVMUnreachable) {
+                // No thread may end the kernel before the first has reported why.
+                events.push(Event::Access(Footprint { reads: vec![barriers::OUTSIDE], ..Footprint::default() }));
+            }
             let Some(step) = steps.get(&instruction) else { continue };
             match step.role {
                 Role::Synchronizing => events.push(Event::Barrier),

@@ -119,8 +119,7 @@ fn has_plain_entry(facts: &Facts, kernel: &Kernel, root: InstanceId) -> bool {
             .all(|at| {
                 let mut is_plain = access::traits(program, instance, at) == Traits::NONE;
                 access::for_each(program, instance, at, |pointee, mode| {
-                    is_plain &= !mode.writes
-                        || matches!(program.objects[pointee.object].kind, ObjectKind::Slot | ObjectKind::Stack);
+                    is_plain &= !mode.writes || program.objects[pointee.object].kind == ObjectKind::Stack;
                 });
                 is_plain
                     && match at.is_call().then(|| program.callees.of(at)) {
@@ -165,7 +164,7 @@ impl Modes {
             let Some((test, _)) = init_test(kernel).filter(|_| is_usual) else {
                 return Verdict::Blocked(Blocker::UnusualEntry);
             };
-            let fragile = behaviour.partial.or(behaviour.nested.filter(|_| behaviour.launches > 1));
+            let fragile = behaviour.fragile_region(kernel);
             let will_lower =
                 || scope == Scope::Both && job.options.lower_runtime && lowering.of_kernel(facts, index).is_none();
             match obstacle(facts, behaviour).or(dropouts.0.get(&index).copied()) {

@@ -75,7 +75,7 @@ pub fn kernels_to_keep_generic(job: &Job, scope: Scope, decision: &Decision) -> 
 
     let keep = |(index, position): (usize, Value)| {
         let (root, behaviour) = (program.roots[index], &facts.behaviour[program.roots[index]]);
-        let fragile = behaviour.partial.or(behaviour.nested.filter(|_| behaviour.launches > 1));
+        let fragile = behaviour.fragile_region(&program.kernels[index]);
         let in_regions = obstacle(facts, behaviour).and_then(|blocker| blocker.instruction()).or(fragile);
         // Where no region is opened, `openmp-opt` lets one thread run and guards nothing.
         let is_parallel = behaviour.own.has(Traits::LAUNCH | Traits::UNKNOWN);
@@ -168,7 +168,7 @@ impl<'a> Hazards<'a> {
     }
 
     fn is_on_stack(&self, object: ObjectId) -> bool {
-        let is_alloca = matches!(self.facts.program.objects[object].kind, ObjectKind::Slot | ObjectKind::Stack);
+        let is_alloca = self.facts.program.objects[object].kind == ObjectKind::Stack;
         self.moved_to_stack.contains(&object) || (is_alloca && !self.left_stack.contains(&object))
     }
 
@@ -208,8 +208,7 @@ impl<'a> Hazards<'a> {
         access::for_each(program, instance, instruction, |pointee, mode| {
             let object = &program.objects[pointee.object];
             if self.is_on_stack(pointee.object) {
-                let counts = object.kind != ObjectKind::Slot
-                    && (!self.only_ours || self.moved_to_stack.contains(&pointee.object));
+                let counts = !self.only_ours || self.moved_to_stack.contains(&pointee.object);
                 let is_guarded =
                     || !instruction.is(Opcode::LLVMStore) || self.is_untraceable(instance, instruction, pointee.object);
                 is_hazard = is_hazard || (counts && mode.writes && !instruction.is_call() && is_guarded());
