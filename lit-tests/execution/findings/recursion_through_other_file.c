@@ -1,16 +1,16 @@
-// `descend` hands its array to another file, which shares it with a region and calls `descend` again. Neither file
+// `descend` hands its array to this file, which shares it with a region and calls `descend` again. Neither file
 // shows the recursion, and openmp-opt gives all frames one slot when it sees both at link time.
 //
 // REQUIRES: executor
-// RUN: %run %s %S/Inputs/visit.c --config O2+lto,O2+plugin-at-link | FileCheck %s
+// RUN: %run %s %S/Inputs/descend.c --config O2+lto,O2+plugin-at-link | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 #pragma omp declare target
-int visit(int *mine, int depth);
-__attribute__((noinline)) int descend(int depth) {
-  int mine[8];
-  int below = visit(mine, depth);
-  return below + mine[depth];
+int descend(int depth);
+__attribute__((noinline)) int visit(int *mine, int depth) {
+#pragma omp parallel for firstprivate(depth, mine)
+  for (int i = 0; i < 8; i++) mine[i] = 10 * depth + i;
+  return depth > 0 ? descend(depth - 1) : 0;
 }
 #pragma omp end declare target
 int main(int argc, char **argv) {

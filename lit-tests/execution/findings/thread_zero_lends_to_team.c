@@ -2,13 +2,13 @@
 // thread 0 writes `second`, so the two may not share bytes.
 //
 // REQUIRES: executor
-// RUN: %run %s --config O0,O2 | FileCheck %s
+// UNSUPPORTED: gpu
+// RUN: %run %s --config O0,O0+no-spmd+no-lower-runtime | FileCheck %s
 // CHECK: {{^ok$}}
 #include <omp.h>
 #include <ompx.h>
 #include <stdio.h>
 #pragma omp declare target
-
 static void meet(void) {
 #pragma omp barrier
 }

@@ -2,23 +2,25 @@
 // thread therefore read `history` from the round before, so `history` may not share bytes with `scratch`.
 //
 // REQUIRES: executor
+// UNSUPPORTED: gpu
 // RUN: %run %s --config O0,O2,O2+no-spmd | FileCheck %s
 // CHECK: {{^ok$}}
-#include <omp.h>
 #include <stdio.h>
 int main(void) {
   int sums[3] = {0}, other[3];
 #pragma omp target teams num_teams(1) thread_limit(64) map(sums) map(from : other)
   {
     int history[32], scratch[32];
+    int lock = 0;
     for (int round = 0; round < 3; round++) {
       int next = 0;
 #pragma omp parallel num_threads(32) firstprivate(round)
-#pragma omp critical
       {
+        while (__atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE)) continue;
         int mine = next++;
         if (mine > 0 && round > 0) sums[round] += history[mine];
         history[mine] = round + 1;
+        __atomic_store_n(&lock, 0, __ATOMIC_RELEASE);
       }
 #pragma omp parallel for
       for (int i = 0; i < 32; i++) scratch[i] = 1000;

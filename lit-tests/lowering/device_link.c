@@ -1,0 +1,28 @@
+// A linked image holds a kernel that was lowered at compile time beside one that waits for a callee in another file.
+// That one is lowered too if the link loads the plugin.
+//
+// REQUIRES: link-amd
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %clang-link-amd -O2 -fpass-plugin=%plugin -c %s %S/Inputs/thread.c
+// RUN: %clang-link-amd -O2 device_link.o thread.o -Wl,--save-temps -o one
+// RUN: llvm-dis one*.postopt.bc -o - | FileCheck %s --check-prefixes=CHECK,ONE
+// RUN: %clang-link-amd -O2 device_link.o thread.o -Wl,--save-temps -Wl,--offload-opt=-load-pass-plugin=%plugin -o both
+// RUN: llvm-dis both*.postopt.bc -o - | FileCheck %s --check-prefixes=CHECK,BOTH
+#pragma omp declare target
+int thread(void);
+#pragma omp end declare target
+
+// CHECK-COUNT-2: _kernel_environment = {{.*}} { i8 0, i8 {{.}}, i8 2,
+// CHECK-LABEL: define {{.*}}_main_l
+// CHECK-NOT: {{barrier|addrspace\(3\)}}
+// CHECK-LABEL: define {{.*}}_main_l
+// ONE: call {{.*}}barrier
+// BOTH-NOT: {{call.*barrier|addrspace\(3\)}}
+int main(void) {
+  int a[100];
+#pragma omp target teams distribute parallel for map(a)
+  for (int i = 0; i < 100; i++) a[i] = i;
+#pragma omp target teams distribute parallel for map(a)
+  for (int i = 0; i < 100; i++) a[i] += thread();
+  return a[0];
+}

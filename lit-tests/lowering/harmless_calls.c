@@ -1,0 +1,25 @@
+// Calls that need no team state stay, in a kernel that loses the rest of the runtime.
+//
+// REQUIRES: llvm19
+// RUN: %raw-amd | %opt -passes=offload-lower-runtime -S | FileCheck %s --implicit-check-not='{{call.*@__kmpc_(target|parallel)}}'
+// RUN: %raw-nvptx | %opt -passes=offload-lower-runtime -S | FileCheck %s --implicit-check-not='{{call.*@__kmpc_(target|parallel)}}'
+#include <omp.h>
+#pragma omp declare target
+#pragma omp begin assumes no_openmp
+void plain(double *);
+#pragma omp end assumes
+#pragma omp end declare target
+
+// CHECK: call void @plain(
+// CHECK: call void @__kmpc_flush(
+// CHECK: call void @__kmpc_critical(
+// CHECK: call double @omp_get_wtime(
+void kernel(double *a) {
+#pragma omp target parallel
+  {
+    plain(a);
+#pragma omp flush
+#pragma omp critical
+    a[0] += omp_get_wtime();
+  }
+}

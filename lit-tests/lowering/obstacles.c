@@ -1,0 +1,73 @@
+// It is all or nothing: one call that needs the runtime keeps all of it, and a remark names that call.
+//
+// REQUIRES: llvm19
+// RUN: %raw-amd -gline-tables-only > %t.amd.ll
+// RUN: %raw-nvptx -gline-tables-only > %t.nvptx.ll
+// RUN: %opt -passes=offload-lower-runtime %remarks %t.amd.ll 2>&1 | FileCheck %s
+// RUN: %opt -passes=offload-lower-runtime %remarks %t.nvptx.ll 2>&1 | FileCheck %s
+// RUN: opt -S < %t.amd.ll > %t.before
+// RUN: %opt -passes=offload-lower-runtime -S < %t.amd.ll | diff %t.before -
+#include <omp.h>
+#pragma omp declare target
+void elsewhere(int *);
+static int thread(void) { return omp_get_thread_num(); }
+static int team(void) { return omp_get_team_num(); }
+static void escapes(int **place) {
+  int local;
+  *place = &local;
+}
+#pragma omp end declare target
+
+void task(int *a) {
+#pragma omp target parallel
+  // CHECK: 'task:{{.*}} keeps the OpenMP runtime: {{.*}}'__kmpc_omp_task_alloc' at {{.*}}:[[@LINE+1]]:1 needs its state
+#pragma omp task
+  a[0] = 0;
+}
+
+// CHECK: 'dynamic:{{.*}} keeps the OpenMP runtime: {{.*}}'__kmpc_dispatch_init_4' {{.*}} needs its state
+void dynamic(int *a, int n) {
+#pragma omp target parallel for schedule(dynamic)
+  for (int i = 0; i < n; i++) a[i] = 0;
+}
+
+// CHECK: 'state:{{.*}} keeps the OpenMP runtime: {{.*}}'omp_set_num_threads' {{.*}} needs its state
+void state(void) {
+#pragma omp target parallel
+  omp_set_num_threads(2);
+}
+
+// CHECK: 'unknown:{{.*}} keeps the OpenMP runtime: {{.*}}'elsewhere' {{.*}} runs code that is not in this module
+void unknown(int *a) {
+#pragma omp target parallel
+  elsewhere(a);
+}
+
+// CHECK: 'teams_reduction:{{.*}} keeps the OpenMP runtime: {{.*}}'__kmpc_{{.*}}reduc{{.*}} needs its state
+void teams_reduction(int *a, int n) {
+#pragma omp target teams distribute parallel for reduction(+ : n)
+  for (int i = 0; i < 100; i++) n += a[i];
+}
+
+// CHECK: 'allocation:{{.*}} keeps the OpenMP runtime: {{.*}}'__kmpc_alloc_shared' {{.*}} needs its state
+void allocation(int **place) {
+#pragma omp target parallel
+  escapes(place);
+}
+
+// CHECK: 'indirect:{{.*}} keeps the OpenMP runtime: an indirect call {{.*}} in a way that is not rewritten
+void indirect(int *a) {
+#pragma omp target parallel
+  a[0] = (a[1] ? thread : team)();
+}
+
+// A generic kernel is no candidate.
+// CHECK-NOT: 'generic:
+void generic(int *a) {
+#pragma omp target
+  {
+    a[0] = 0;
+#pragma omp parallel
+    a[1] = 0;
+  }
+}

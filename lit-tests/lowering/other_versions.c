@@ -1,0 +1,14 @@
+// Only LLVM 19's runtime has been checked, so other versions keep theirs.
+//
+// UNSUPPORTED: llvm19
+// RUN: %raw-amd | %opt -passes=openmp-offload -S | FileCheck %s
+// RUN: %raw-nvptx | %opt -passes=openmp-offload -S | FileCheck %s
+// RUN: %raw-amd | %opt -passes=openmp-offload %remarks 2>&1 | FileCheck %s --check-prefix=REMARK
+
+// CHECK: call i32 @__kmpc_target_init(
+// CHECK: call void @__kmpc_parallel_{{51|60}}(
+// REMARK: Kernel 'kernel:{{[0-9]+}}' keeps the OpenMP runtime: only LLVM 19's runtime
+void kernel(int *a, int n) {
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < n; i++) a[i] = i;
+}

@@ -1,0 +1,3 @@
+#pragma omp declare target
+void clear(int *flag) { *flag = 0; }
+#pragma omp end declare target
