@@ -39,7 +39,7 @@ static void absorb(int n, int last) {
       PRAGMA(omp for schedule(static) lastprivate(blocked)) \
       for (T i = 0; i < n; i++) blocked = i; \
       PRAGMA(omp for schedule(static, chunk) lastprivate(chunked)) \
-      for (long i = 0; i < n; i++) chunked = i; \
+      for (long i = 0; i < (long)n; i++) chunked = i; \
     } \
     COMBINED() TAKE(T, 4); \
     COMBINED(dist_schedule(static) schedule(static)) TAKE(T, 5); \
