@@ -1,8 +1,10 @@
 // Calls that need no team state stay, in a kernel that loses the rest of the runtime.
 //
 // REQUIRES: llvm19
-// RUN: %raw-amd | %opt -passes=offload-lower-runtime -S | FileCheck %s --implicit-check-not='{{call.*@__kmpc_(target|parallel)}}'
-// RUN: %raw-nvptx | %opt -passes=offload-lower-runtime -S | FileCheck %s --implicit-check-not='{{call.*@__kmpc_(target|parallel)}}'
+// RUN: %raw-amd | %opt -passes=offload-lower-runtime -S \
+// RUN:   | FileCheck %s --implicit-check-not='{{call.*@__kmpc_(target|parallel)}}'
+// RUN: %raw-nvptx | %opt -passes=offload-lower-runtime -S \
+// RUN:   | FileCheck %s --implicit-check-not='{{call.*@__kmpc_(target|parallel)}}'
 #include <omp.h>
 #pragma omp declare target
 #pragma omp begin assumes no_openmp

@@ -1,7 +1,7 @@
 // The linker may swap an inline function for another file's copy, which has no guards, so guards go into a local one.
 //
-// RUN: %raw-amd | %opt -passes=offload-spmd -S | FileCheck %s
-// RUN: %raw-nvptx | %opt -passes=offload-spmd -S | FileCheck %s
+// RUN: %raw-amd -nogpuinc | %opt -passes=offload-spmd -S | FileCheck %s
+// RUN: %raw-nvptx -nogpuinc | %opt -passes=offload-spmd -S | FileCheck %s
 #pragma omp declare target
 inline void step(int *a) {
   a[0] = 11;

@@ -1,7 +1,9 @@
 // Each thread computes its own copy of captured scalars and small structures that regions only read.
 //
-// RUN: %raw-amd | %opt -passes=offload-spmd -S | FileCheck %s --implicit-check-not='addrspace(3)' --implicit-check-not='{{call.*barrier}}'
-// RUN: %raw-nvptx | %opt -passes=offload-spmd -S | FileCheck %s --implicit-check-not='addrspace(3)' --implicit-check-not='{{call.*barrier}}'
+// RUN: %raw-amd | %opt -passes=offload-spmd -S \
+// RUN:   | FileCheck %s --implicit-check-not='addrspace(3)' --implicit-check-not='{{call.*barrier}}'
+// RUN: %raw-nvptx | %opt -passes=offload-spmd -S \
+// RUN:   | FileCheck %s --implicit-check-not='addrspace(3)' --implicit-check-not='{{call.*barrier}}'
 
 // CHECK-LABEL: define {{.*}}_read_only_l{{[0-9]+}}(
 // CHECK-DAG: %scale = alloca

@@ -1,7 +1,9 @@
 // The target of a parallel reduction is the team's. A teams reduction converts where the runtime has been checked.
 //
-// RUN: %raw-amd | %opt -passes=offload-spmd -S | FileCheck %s --check-prefixes=CHECK,%if llvm19 %{CHECKED%} %else %{OTHER%}
-// RUN: %raw-nvptx | %opt -passes=offload-spmd -S | FileCheck %s --check-prefixes=CHECK,%if llvm19 %{CHECKED%} %else %{OTHER%}
+// RUN: %raw-amd | %opt -passes=offload-spmd -S \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,%if llvm19 %{CHECKED%} %else %{OTHER%}
+// RUN: %raw-nvptx | %opt -passes=offload-spmd -S \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,%if llvm19 %{CHECKED%} %else %{OTHER%}
 // RUN: %raw-amd | %opt -passes=offload-spmd %remarks 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=%if llvm19 %{CONVERTED%} %else %{BLOCKED%}
 
