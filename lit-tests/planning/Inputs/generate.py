@@ -1,4 +1,4 @@
-"""Prints a large `@sequential`, with one team variable, for tests of depth and of the work limit."""
+"""Prints a large `@sequential`, with one team variable, for tests of depth and of limits."""
 
 import sys
 
@@ -32,4 +32,15 @@ def tangle(count: int) -> None:
     print(f"{RELEASE}\nret void\n}}")
 
 
-{"chain": chain, "blocks": blocks, "tangle": tangle}[sys.argv[1]](int(sys.argv[2]))
+def helper(count: int) -> None:
+    """Runs a helper of `count` instructions in three contexts, and so needs an `@everyone` kernel too."""
+    call = "call void @helper()\nret void\n}"
+    region = "ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr null, i64 0"
+    print(f"define internal void @sequential() {{\ncall void @__kmpc_parallel_51({region})\n{call}")
+    print(f"define internal void @region(ptr %global_id, ptr %bound_id) {{\n{call}")
+    print(f"define internal void @everyone() {{\n{call}")
+    print(f"define internal void @helper() {{\n{ALLOCATE}\ncall void @in_parallel(ptr %team)")
+    print("add i32 0, 0\n" * count + f"{RELEASE}\nret void\n}}")
+
+
+{"chain": chain, "blocks": blocks, "tangle": tangle, "helper": helper}[sys.argv[1]](int(sys.argv[2]))
