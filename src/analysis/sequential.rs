@@ -47,6 +47,11 @@ pub struct Step {
 }
 
 impl Step {
+    /// Whether all threads must make this call together.
+    pub fn is_collective(&self) -> bool {
+        !matches!(self.role, Role::Replicated | Role::Guarded | Role::Allocation)
+    }
+
     pub fn is_entered(&self) -> bool {
         matches!(self.role, Role::Entered { .. })
     }

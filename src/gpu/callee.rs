@@ -192,6 +192,11 @@ pub fn is_block_barrier(instruction: Value) -> bool {
     })
 }
 
+pub fn is_trap(instruction: Value) -> bool {
+    static TRAPS: Lazy<[u32; 2]> = Lazy::new(|| ["llvm.trap", "llvm.ubsantrap"].map(Value::intrinsic_id_of));
+    instruction.direct_callee().is_some_and(|callee| TRAPS.contains(&callee.intrinsic_id()))
+}
+
 pub fn is_lifetime_marker(instruction: Value) -> bool {
     static MARKERS: Lazy<[u32; 2]> =
         Lazy::new(|| ["llvm.lifetime.start", "llvm.lifetime.end"].map(Value::intrinsic_id_of));

@@ -174,7 +174,7 @@ static TABLE: &[Row] = {
         row(Init, "i:pp i:pn*", Ignored, &[], "__kmpc_target_init"),
         row(Deinit, "v:*", Ignored, &[], "__kmpc_target_deinit"),
         row(Alloc, "p:l p:i", Ignored, &[T::ALLOCATES], "__kmpc_alloc_shared"),
-        row(Free, "v:p v:pn", Ignored, &[], "__kmpc_free_shared"),
+        row(Free, "v:p v:pn", Ignored, &[T::ALLOCATES], "__kmpc_free_shared"),
         row(Parallel, "v:piiiipppn v:piiiipppni", Ignored, &[T::LAUNCH], "__kmpc_parallel_51 __kmpc_parallel_60"),
         row(SharedVariables, "v:p", Written, &[], "__kmpc_get_shared_variables"),
         row(StaticInit { signed: true }, "v:piippppii", Written, &[], "__kmpc_for_static_init_4 __kmpc_distribute_static_init_4"),

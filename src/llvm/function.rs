@@ -31,6 +31,12 @@ impl Block {
         Value::new(unsafe { LLVMGetBasicBlockTerminator(self.0) }).expect("a finished block")
     }
 
+    /// Sends the unconditional branch that ends this block to another, which has no phi.
+    pub fn redirect(self, to: Block) {
+        assert_eq!(self.successors().count(), 1);
+        unsafe { LLVMSetSuccessor(self.terminator().0, 0, to.0) }
+    }
+
     pub fn successors(self) -> impl Iterator<Item = Block> {
         let terminator = self.terminator().0;
         (0..unsafe { LLVMGetNumSuccessors(terminator) }).map(move |i| Block(unsafe { LLVMGetSuccessor(terminator, i) }))

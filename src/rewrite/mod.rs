@@ -5,4 +5,5 @@ pub mod functions;
 pub mod guards;
 mod hardware;
 pub mod lower;
+pub mod unit_chunks;
 pub mod variables;

@@ -52,7 +52,7 @@ fn lower_kernels(job: &mut Job, facts: &Facts) {
     for (index, kernel) in
         program.kernels.iter().enumerate().filter(|entry| is_candidate(entry.1) && job.selects(entry.1))
     {
-        match obstacles.of_kernel(facts, index) {
+        match obstacles.of_kernel(facts, index, kernel.function.string_attribute(NEEDS_LOWERING).is_some()) {
             Some(dependence) => {
                 job.remark(kernel.function, || remark::not_lowered(&kernel.readable_name(), dependence))
             }

@@ -62,9 +62,15 @@ fn is_plain_reduction(call: Value) -> bool {
     })
 }
 
+fn allocation(facts: &Facts, root: InstanceId) -> Option<Value> {
+    let (program, behaviour) = (&facts.program, &facts.behaviour[root]);
+    let instances = (behaviour.own | behaviour.regions).has(Traits::ALLOCATES).then(|| program.below([root]))?;
+    let mut calls = instances.into_iter().flat_map(|instance| program.notable(instance));
+    calls.find(|&call| matches!(program.callees.runtime(call), Some(Runtime::Alloc | Runtime::Free)))
+}
+
 impl Obstacles {
-    /// `is_forecast` asks about the module after placement, which may remove allocations but lose track of what
-    /// function pointers point to.
+    /// `is_forecast` asks about the module after conversion, when we may have lost track of what function pointers point to.
     pub fn find(facts: &Facts, is_forecast: bool) -> Self {
         let program = &facts.program;
         let callers = program
@@ -111,8 +117,11 @@ impl Obstacles {
                 Callee::Opaque { runtime: Some(kind), .. } => {
                     use Runtime::*;
                     let is_known = match kind {
-                        Alloc | Free if is_forecast => true,
-                        Alloc | Free | SharedVariables | TeamsReduce | Loop | TaskAlloc | TaskRun | Stateful => {
+                        Alloc | Free => {
+                            let pointer = if kind == Alloc { call } else { call.operand(0) };
+                            pointer.ty().address_space() == Some(0)
+                        }
+                        SharedVariables | TeamsReduce | Loop | TaskAlloc | TaskRun | Stateful => {
                             return Some(Dependence::NeedsState(call));
                         }
                         Init => !is_copied,
@@ -128,7 +137,9 @@ impl Obstacles {
         })
     }
 
-    pub fn of_kernel(&self, facts: &Facts, index: usize) -> Option<Dependence> {
+    /// Allocations are an obstacle unless the kernel `is_fragile` with the runtime. Then they become `malloc`, which is
+    /// where the runtime sends them in any block of more than 32 threads.
+    pub fn of_kernel(&self, facts: &Facts, index: usize, is_fragile: bool) -> Option<Dependence> {
         let (kernel, root) = (&facts.program.kernels[index], facts.program.roots[index]);
         let is_usual = kernel.environment.is_some_and(|environment| environment.get(Field::Mode) <= 3)
             && facts.program.instances_of[&kernel.function].len() == 1
@@ -141,6 +152,7 @@ impl Obstacles {
         (llvm::MAJOR != CHECKED_MAJOR || !kernel.target.vendor.has_intrinsics() || is_guess)
             .then_some(Dependence::Unchecked)
             .or(self.below[root])
+            .or_else(|| if is_fragile { None } else { allocation(facts, root).map(Dependence::NeedsState) })
             .or(partial.map(Dependence::PartialBarrier))
             .or((!is_usual).then_some(Dependence::Unusual(kernel.function)))
     }

@@ -17,7 +17,7 @@ use crate::{
         runtime,
         target::{STACK_BYTES, Target, Vendor},
     },
-    llvm::{Module, Opcode, Phase, Value},
+    llvm::{Module, Opcode, Phase, Slot, Value},
     passes::{Job, spmd},
     remark::{
         kernels::Blocker,
@@ -129,7 +129,15 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
         let function = facts.program.instances[instance].function;
         functions::allow_synchronization(function);
         functions::forget_noalias(function);
-        steps.iter().filter(|step| step.1.is_entered()).for_each(|step| functions::allow_synchronization(*step.0));
+        for call in
+            facts.program.notable(instance).filter(|call| steps.get(call).is_some_and(|step| step.is_collective()))
+        {
+            // LLVM would otherwise copy the call into both sides of a guard. It takes the callee's word over the call's.
+            functions::allow_synchronization(call);
+            call.direct_callee()
+                .filter(|callee| !callee.is_intrinsic())
+                .inspect(|callee| callee.add_attribute(Slot::Function, "convergent"));
+        }
     }
     edited |= modes.apply(job, facts);
 

@@ -8,7 +8,7 @@ use crate::{
         program::{Instance, ObjectId, Program},
     },
     gpu::target::STACK_BYTES,
-    llvm::Opcode,
+    llvm::{Opcode, Slot},
     remark::variables::Refusal,
     rewrite::variables::STACK_MARK,
 };
@@ -73,7 +73,15 @@ pub fn over_limit(facts: &Facts, option: Option<u64>, sites: &[(ObjectId, u64)])
     };
 
     let limit = option.unwrap_or(STACK_BYTES).min(STACK_BYTES);
-    let mut refused = Vec::new();
+    // At -O0 nothing lets the frames of inlined siblings share bytes, so theirs count on every path.
+    let times_inlined = |object: ObjectId| {
+        let owner = program.objects[object].owner.expect("a site");
+        let has =
+            |instance: usize, attribute| program.instances[instance].function.has_attribute(Slot::Function, attribute);
+        let is_inlined = has(owner, "alwaysinline") && program.incoming(owner).any(|edge| has(edge.caller, "optnone"));
+        if is_inlined { program.incoming(owner).count() as u64 } else { 0 }
+    };
+    let (mut refused, mut inlined, mut deepest) = (Vec::new(), 0u64, 0);
     for is_small in [true, false] {
         let mut below = vec![Bytes::default(); frames.len()];
         for component in 0..frames.len() {
@@ -85,11 +93,13 @@ pub fn over_limit(facts: &Facts, option: Option<u64>, sites: &[(ObjectId, u64)])
             for &(object, size) in
                 waiting.get(&component).into_iter().flatten().filter(|site| (site.1 <= SMALL_BYTES) == is_small)
             {
-                let bytes = size.saturating_mul(copies(component));
-                let grown = frames[component].plus(Bytes { all: bytes, moved: bytes });
+                let (bytes, times) = (size.saturating_mul(copies(component)), times_inlined(object));
+                let grown = frames[component].plus(Bytes { all: if times == 0 { bytes } else { 0 }, moved: bytes });
+                let with_inlined = inlined.saturating_add(bytes.saturating_mul(times));
                 let path = above[component].plus(grown).plus(below[component]);
-                if path.all <= STACK_BYTES && path.moved <= limit {
-                    frames[component] = grown;
+                let longest = if times == 0 { path.all } else { path.all.max(deepest) };
+                if longest.saturating_add(with_inlined) <= STACK_BYTES && path.moved <= limit {
+                    (frames[component], inlined, deepest) = (grown, with_inlined, deepest.max(path.all));
                 } else {
                     let limit = if path.moved > limit { limit } else { STACK_BYTES };
                     refused.push((object, Refusal::OverStackLimit { size, limit }));

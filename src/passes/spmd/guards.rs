@@ -10,6 +10,7 @@ use crate::{
         program::{InstanceId, UNKNOWN},
         sequential::{Role, Step, Steps},
     },
+    gpu::callee::is_trap,
     llvm::{Block, Opcode::*, Value},
     passes::{
         Job,
@@ -181,7 +182,7 @@ impl Planner<'_> {
                 self.guards.push(guard);
                 continue;
             }
-            if instruction.is(LLVMUnreachable) {
+            if instruction.is(LLVMUnreachable) || is_trap(instruction) {
                 // No thread may end the kernel before the first has reported why.
                 events.push(Event::Access(Footprint { reads: vec![barriers::OUTSIDE], ..Footprint::default() }));
             }

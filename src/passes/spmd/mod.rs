@@ -165,8 +165,9 @@ impl Modes {
                 return Verdict::Blocked(Blocker::UnusualEntry);
             };
             let fragile = behaviour.fragile_region(kernel);
-            let will_lower =
-                || scope == Scope::Both && job.options.lower_runtime && lowering.of_kernel(facts, index).is_none();
+            let will_lower = || {
+                scope == Scope::Both && job.options.lower_runtime && lowering.of_kernel(facts, index, true).is_none()
+            };
             match obstacle(facts, behaviour).or(dropouts.0.get(&index).copied()) {
                 _ if !kernel.target.vendor.has_intrinsics() => Verdict::Blocked(Blocker::Unsupported),
                 Some(blocker) => Verdict::Blocked(blocker),
@@ -238,6 +239,9 @@ impl Modes {
                 condition_as_team_size(job, edge.call);
             }
         }
+        for instance in program.below(self.parallel_roots(facts)) {
+            rewrite::unit_chunks::flatten_all(&program.callees, program.notable(instance));
+        }
         for (kernel, &verdict) in program.kernels.iter().zip(&self.verdicts) {
             if let Verdict::Serial(test) | Verdict::Parallel { test, .. } = verdict {
                 rewrite::guards::make_spmd(job.module, kernel, test, matches!(verdict, Verdict::Serial(_)));
@@ -283,23 +287,13 @@ pub fn shared_code(facts: &Facts, homes: &Homes) -> Vec<(InstanceId, Blocker)> {
         .collect()
 }
 
-/// Allocas that had to become the team's and did not, and kernels that need lowering but keep a runtime allocation.
-pub fn unplaced(facts: &Facts, modes: &Modes, homes: &Homes) -> Vec<(InstanceId, Blocker)> {
-    let program = &facts.program;
-    let left = || homes.variables.iter().filter(|variable| !matches!(variable.home, Home::Stack | Home::Shared));
-    let owners = |variable: &super::placement::homes::Variable| -> Vec<InstanceId> {
-        variable.objects.iter().filter_map(|&object| program.objects[object].owner).collect()
+/// Allocas that had to become the team's and did not.
+pub fn unplaced(facts: &Facts, homes: &Homes) -> Vec<(InstanceId, Blocker)> {
+    let left = homes.variables.iter().filter(|variable| !variable.value.is_call() && variable.home != Home::Shared);
+    let objects = left.flat_map(|variable| variable.objects.iter().map(|&object| (object, variable.value)));
+    let failure = |(object, alloca): (usize, Value)| {
+        let owner = facts.program.objects[object].owner.filter(|owner| homes.sequential.bodies.contains_key(owner))?;
+        Some((owner, Blocker::PrivateVariable(alloca)))
     };
-    let mut failures = Vec::new();
-    for variable in left().filter(|variable| !variable.value.is_call()) {
-        let entered = owners(variable).into_iter().filter(|owner| homes.sequential.bodies.contains_key(owner));
-        failures.extend(entered.map(|owner| (owner, Blocker::PrivateVariable(variable.value))));
-    }
-    let allocating = program.instance_set(program.above(left().flat_map(owners)));
-    for (&root, verdict) in program.roots.iter().zip(&modes.verdicts).filter(|pair| allocating.contains(*pair.0)) {
-        if let &Verdict::Parallel { fragile: Some(region), .. } = verdict {
-            failures.push((root, Blocker::NeedsLowering(region)));
-        }
-    }
-    failures
+    objects.filter_map(failure).collect()
 }

@@ -16,6 +16,7 @@ pub use schedule::is_supported as supports_schedule;
 use super::{
     functions::{allow_synchronization, retire},
     hardware::Hardware,
+    unit_chunks,
 };
 use crate::{
     analysis::program::OrderedMap,
@@ -25,7 +26,7 @@ use crate::{
         runtime::{Runtime, parallel},
         target::MAX_THREADS,
     },
-    llvm::{Builder, Module, Value},
+    llvm::{Builder, Module, Slot, Type, Value},
 };
 
 /// What was decided for a region that team-level code opens.
@@ -146,6 +147,7 @@ impl Lowering<'_> {
         };
         let calls: Vec<(Value, Value)> =
             original.instructions().zip(body.instructions()).filter(|pair| pair.0.is_call()).collect();
+        unit_chunks::flatten_all(&self.callees, calls.iter().map(|pair| pair.1));
         // From the end, so that splitting a block moves little.
         for (original, call) in calls.into_iter().rev() {
             match self.callees.of(call) {
@@ -191,6 +193,15 @@ impl Lowering<'_> {
                 captures = self.open_region(&mut at);
                 None
             }
+            Runtime::Alloc => {
+                let size = at.builder.resize(call.operand(0), 64);
+                call.replace_uses(heap_call(&at.builder, "malloc", call.ty(), size));
+                None
+            }
+            Runtime::Free => {
+                heap_call(&at.builder, "free", self.module.void(), call.operand(0));
+                None
+            }
             Runtime::Deinit | Runtime::ForEnd | Runtime::DistributeEnd | Runtime::Nothing => None,
             _ => unreachable!("{kind:?} keeps a kernel from being lowered"),
         };
@@ -200,6 +211,13 @@ impl Lowering<'_> {
         call.erase();
         captures.into_iter().for_each(Value::erase);
     }
+}
+
+/// `nobuiltin` keeps `openmp-opt` from moving the allocation to one thread's stack.
+fn heap_call(builder: &Builder, name: &str, result: Type, argument: Value) -> Value {
+    let call = builder.call_named(name, result, &[argument]);
+    call.add_attribute(Slot::Function, "nobuiltin");
+    call
 }
 
 /// Whether a call of this kind only works in a kernel that initialized the runtime, or is worth replacing anyway.

@@ -43,7 +43,9 @@ impl Work<'_> {
         let b = self.builder;
         let (stride, start) = (b.mul(self.count, chunk), b.add(self.lower, b.mul(self.id, chunk)));
         let last_start = b.sub(self.upper, b.rem(self.upper, chunk, self.signed));
-        let is_last = b.equal(b.rem(b.sub(last_start, start), stride, self.signed), chunk.ty().constant(0));
+        // The runtime lacks the second test, and so tells a worker without any chunk that it has the last.
+        let is_due = b.equal(b.rem(b.sub(last_start, start), stride, self.signed), chunk.ty().constant(0));
+        let is_last = b.select(b.less(last_start, start, self.signed), is_due.ty().constant(0), is_due);
         [is_last, start, self.end_of(start, chunk), stride]
     }
 
