@@ -1,8 +1,12 @@
 ; @visit runs twice on one path, but with different callbacks, so no instance of it calls itself. Both frames are
 ; live at once all the same.
-; RUN: %in-spmd %s | %place -passes=offload-globalization 2>&1 | FileCheck %s --implicit-check-not='addrspace(3)'
+; RUN: %in-spmd %s | %place -passes='offload-globalization<no-specialize>' 2>&1 | FileCheck %s --implicit-check-not='addrspace(3)'
 ; CHECK: may be recursive
 ; CHECK: %frame = call ptr @__kmpc_alloc_shared
+
+; With a copy of @visit for each callback, each frame gets a slot of its own.
+; RUN: %in-spmd %s | %place -passes=offload-globalization 2>&1 | FileCheck %s --check-prefix=COPIED
+; COPIED-COUNT-2: internal addrspace(3) global [4 x i8] undef
 
 define internal void @everyone() {
   call void @visit(ptr @visit_again)

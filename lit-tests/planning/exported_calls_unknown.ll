@@ -1,7 +1,6 @@
-; The unknown callee can only call back the exported @helper. A private copy for the kernel is never live twice, so it
-; gets a slot, as it does with openmp-opt, while the original stays a shielded call.
-; RUN: %in-generic %s | %place -passes=offload-globalization 2>&1 | FileCheck %s
-; CHECK: @row = internal addrspace(3) global [64 x i8] undef
+; The unknown callee may call the exported @helper again, so its variable gets no slot and is shielded.
+; RUN: %in-generic %s | %place -passes=offload-globalization 2>&1 | FileCheck %s --implicit-check-not='addrspace(3)'
+; CHECK: may be recursive
 ; CHECK-LABEL: define void @helper()
 ; CHECK: %row = call ptr @__kmpc_alloc_shared(i64 %
 

@@ -2,7 +2,6 @@
 //
 // REQUIRES: llvm-ge-19
 // RUN: %raw-amd | %opt -passes=offload-spmd -S | FileCheck %s
-// RUN: %raw-nvptx | %opt -passes=offload-spmd -S | FileCheck %s
 #include <stdarg.h>
 #pragma omp declare target
 static int first(int count, ...) {

@@ -1,8 +1,9 @@
 // `descend` hands its array to this file, which shares it with a region and calls `descend` again. Neither file
-// shows the recursion, and openmp-opt gives all frames one slot when it sees both at link time.
+// shows the recursion, and openmp-opt gives all frames one slot when it sees both at link time. Only the plugin at
+// link time can prevent that: to this file alone the site looks like one that openmp-opt will rightly put on the stack.
 //
 // REQUIRES: executor
-// RUN: %run %s %S/Inputs/descend.c --config O2+lto,O2+plugin-at-link | FileCheck %s
+// RUN: %run %s %S/Inputs/descend.c --config O2,O2+plugin-at-link | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 #pragma omp declare target
