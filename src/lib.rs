@@ -1,6 +1,6 @@
 //! An LLVM pass plugin for OpenMP on AMD and NVIDIA GPUs. This file is its entry point and its panic boundary.
 //!
-//! Imports run one way: `lib -> pipeline -> passes -> {analysis, plan, rewrite} -> gpu -> llvm`.
+//! Imports run one way: `lib -> pipeline -> passes -> {analysis, plan, report, rewrite} -> gpu -> llvm`.
 #![deny(unsafe_code)]
 
 mod analysis;
@@ -12,6 +12,7 @@ mod passes;
 mod pipeline;
 mod plan;
 mod remark;
+mod report;
 mod rewrite;
 
 use std::{panic, process};

@@ -4,7 +4,8 @@ use crate::{
     llvm::{Module, Phase},
     options::Options,
     passes::{
-        Job, device_vars, kernel_metadata, legacy_globals, lower_runtime, placement, print_threads, spirv_metadata,
+        Job, device_vars, kernel_metadata, legacy_globals, lower_runtime, placement, print_threads, report,
+        spirv_metadata,
     },
 };
 
@@ -17,40 +18,40 @@ type Step = fn(&mut Job) -> Result<(), String>;
 
 /// Mode and placement are one decision, so they are one step. Launch bounds need the final mode and must still see the
 /// regions; lowering removes the regions and uses the bounds.
+const ALL_STEPS: &[Step] =
+    &[legacy_globals::run, spirv_metadata::run, placement::convert_and_place, kernel_metadata::run, lower_runtime::run];
+
 const PASSES: &[(&str, &[Step])] = &[
-    (
-        EVERYTHING,
-        &[
-            legacy_globals::run,
-            spirv_metadata::run,
-            placement::convert_and_place,
-            kernel_metadata::run,
-            lower_runtime::run,
-        ],
-    ),
+    (EVERYTHING, ALL_STEPS),
     ("offload-globalization", &[placement::place]),
     ("offload-spmd", &[placement::convert]),
     ("offload-kernel-metadata", &[legacy_globals::run, spirv_metadata::run, kernel_metadata::run]),
     ("offload-lower-runtime", &[lower_runtime::run]),
     ("offload-device-vars", &[device_vars::run]),
     ("print<offload-threads>", &[print_threads::run]),
+    (report::PRINT_PLAN, ALL_STEPS),
+    (report::PRINT_REPORT, ALL_STEPS),
 ];
 
-/// The steps of `name` or `name<options>`, and the options.
-fn find(text: &str) -> Option<(&'static [Step], &str)> {
-    PASSES.iter().find_map(|&(name, steps)| match text.trim().strip_prefix(name)? {
-        "" => Some((steps, "")),
-        rest => Some((steps, rest.strip_prefix('<')?.strip_suffix('>')?)),
+/// The name, steps and options of `name`, `name<options>` or `print<what;options>`.
+fn find(text: &str) -> Option<(&'static str, &'static [Step], &str)> {
+    PASSES.iter().find_map(|&(name, steps)| {
+        let options = match text.trim().strip_prefix(name) {
+            Some("") => "",
+            Some(rest) => rest.strip_prefix('<')?.strip_suffix('>')?,
+            None => text.trim().strip_prefix(name.strip_suffix('>')?)?.strip_prefix(';')?.strip_suffix('>')?,
+        };
+        Some((name, steps, options))
     })
 }
 
 pub fn knows(text: &str) -> bool {
-    find(text).is_some()
+    find(text).inspect(|&(name, ..)| report::expect(name)).is_some()
 }
 
 /// Returns whether the module changed.
 pub fn run(text: &str, phase: Phase, module: Module) -> Result<bool, String> {
-    let (steps, inline_options) = find(text).expect("the host only runs passes that we know");
+    let (name, steps, inline_options) = find(text).expect("the host only runs passes that we know");
     let mut options = Options::default();
     let from_environment = std::env::var_os(OPTIONS_VARIABLE).unwrap_or_default();
     options.apply(&from_environment.to_string_lossy()).map_err(|error| format!("{OPTIONS_VARIABLE}: {error}"))?;
@@ -59,6 +60,6 @@ pub fn run(text: &str, phase: Phase, module: Module) -> Result<bool, String> {
         eprint!("{}", Options::help_text());
     }
     let mut job = Job::new(module, options, phase);
-    steps.iter().try_for_each(|step| step(&mut job))?;
+    report::run(&mut job, name, !inline_options.is_empty(), steps)?;
     Ok(job.changed)
 }

@@ -10,6 +10,7 @@ pub mod graph;
 mod integers;
 pub mod iterations;
 pub mod lifetime;
+pub mod names;
 mod overwrite;
 mod patterns;
 pub mod places;

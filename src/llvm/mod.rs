@@ -7,6 +7,7 @@
 
 mod attributes;
 mod builder;
+mod debug;
 mod function;
 mod global;
 mod host;
@@ -26,6 +27,7 @@ use std::{
 
 pub use attributes::Slot;
 pub use builder::Builder;
+pub use debug::Declaration;
 pub use function::Block;
 pub use host::{Passes, Phase, PluginInfo, host_major, register};
 pub use inkwell::llvm_sys::{LLVMIntPredicate as Predicate, LLVMLinkage as Linkage, LLVMOpcode as Opcode};

@@ -7,6 +7,7 @@ pub mod lower_runtime;
 mod module_remark;
 pub mod placement;
 pub mod print_threads;
+pub mod report;
 pub mod spirv_metadata;
 mod spmd;
 
@@ -30,11 +31,13 @@ pub struct Job {
     facts: Option<Result<Rc<Facts>, TooComplex>>,
     /// Whether anyone listens to remarks.
     remarks: bool,
+    /// Present while a report is wanted.
+    recorder: Option<report::Recorder>,
 }
 
 impl Job {
     pub fn new(module: Module, options: Options, phase: Phase) -> Self {
-        Self { module, options, phase, changed: false, facts: None, remarks: module.remarks_enabled() }
+        Self { module, options, phase, changed: false, facts: None, remarks: module.remarks_enabled(), recorder: None }
     }
 
     fn facts(&mut self) -> Result<Rc<Facts>, TooComplex> {

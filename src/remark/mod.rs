@@ -2,6 +2,7 @@
 
 pub mod kernels;
 pub mod module_metadata;
+pub mod report;
 pub mod variables;
 
 use crate::llvm::{self, RemarkKind, Value};

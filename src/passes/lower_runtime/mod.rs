@@ -54,6 +54,7 @@ fn lower_kernels(job: &mut Job, facts: &Facts) {
     {
         match obstacles.of_kernel(facts, index, kernel.function.string_attribute(NEEDS_LOWERING).is_some()) {
             Some(dependence) => {
+                job.record_dependence(kernel, dependence);
                 job.remark(kernel.function, || remark::not_lowered(&kernel.readable_name(), dependence))
             }
             None => {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     analysis::{
         Facts,
+        names::{Names, Source},
         site::{Flaw, RUNTIME_ALIGNMENT},
     },
     gpu::{
@@ -18,17 +19,13 @@ use crate::{
         target::{STACK_BYTES, Target, Vendor},
     },
     llvm::{Module, Opcode, Phase, Slot, Value},
-    passes::{Job, spmd},
+    passes::{Job, report::slots, spmd},
     remark::{
         kernels::Blocker,
         variables::{self as remark, Refusal},
     },
     rewrite::{functions, guards, variables},
 };
-
-pub fn name_of(variable: &Variable) -> String {
-    variable.value.name().into_owned()
-}
 
 /// Whether `openmp-opt` could misplace a site that we leave. If not, it may still place it rightly once it sees more.
 /// `room` is the shared memory that it could still hand out to sites whose kernels we do not know.
@@ -84,7 +81,10 @@ fn can_become_site(module: Module, variable: &Variable) -> bool {
 
 pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
     let (module, Decision { facts, modes, homes, shared, guards }) = (job.module, &decision);
-    let names: Vec<String> = homes.variables.iter().map(name_of).collect();
+    let finder = Names::new(module);
+    let sources: Vec<Source> = homes.variables.iter().map(|it| finder.of_local(facts, it.value, &it.objects)).collect();
+    let names: Vec<&str> = sources.iter().map(|source| source.name.as_str()).collect();
+    job.record_decision(&decision, &sources, |variable| can_become_site(module, variable));
     let kept_generic = spmd::stock::kernels_to_keep_generic(job, scope, &decision);
     let is_pooled: FxHashSet<usize> =
         shared.blocks().filter(|block| block.1.len() > 1).flat_map(|block| block.1).map(|at| at.0).collect();
@@ -143,10 +143,10 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
 
     for (block, members) in shared.blocks() {
         let named: Vec<&str> =
-            members.iter().map(|&(index, _)| names[index].as_str()).filter(|name| !name.is_empty()).take(3).collect();
+            members.iter().map(|&(index, _)| names[index]).filter(|name| !name.is_empty()).take(3).collect();
         let name = if named.is_empty() { "globalized".to_owned() } else { named.join(".") };
         let global = variables::add_shared(module, &name, block.size, block.align);
-        global.set_attachment(variables::SHARED_MARK, module.node(&[]));
+        global.set_attachment(variables::SHARED_MARK, slots::note(module, &members, &homes.variables, &sources));
         for (variable, offset) in members.into_iter().map(|(index, offset)| (&homes.variables[index], offset)) {
             variables::to_shared(variable.value, variable.shape.as_ref().expect("it was placed"), global, offset);
         }
@@ -181,13 +181,15 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
 
 /// Nothing is known, so nothing moves, and `openmp-opt` is kept from what it might get wrong.
 pub fn past_work_limit(job: &mut Job, scope: Scope) {
+    job.record_work_limit();
+    let names = Names::new(job.module);
     let sites = job
         .module
         .functions()
         .flat_map(Value::instructions)
         .filter(|&at| runtime::kind_of(at) == Some(runtime::Runtime::Alloc));
     for site in sites.filter(|_| scope != Scope::Convert).collect::<Vec<_>>() {
-        job.remark(site, || remark::left(&site.name(), Refusal::TooComplex, job.options.shield));
+        job.remark(site, || remark::left(&names.of(site).name, Refusal::TooComplex, job.options.shield));
         if job.options.shield && !variables::is_shielded(site) {
             variables::shield(job.module, site);
             job.edited();

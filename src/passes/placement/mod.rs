@@ -5,7 +5,7 @@
 //! kernel drops out or functions are copied, and only the last one is carried out.
 
 mod apply;
-mod conflicts;
+pub mod conflicts;
 pub mod homes;
 pub mod shared;
 mod specialize;

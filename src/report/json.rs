@@ -1,0 +1,77 @@
+//! The report as JSON.
+
+use serde_json::{Value, json};
+
+use super::{Kernel, Position, Report, Runtime, Variable};
+
+/// Rises when a field goes or changes its meaning, and not when one is added.
+const VERSION: u32 = 1;
+
+fn text(text: &str) -> Option<&str> {
+    (!text.is_empty()).then_some(text)
+}
+
+fn position(position: &Position) -> Value {
+    json!({ "file": position.file, "line": position.line, "column": position.column })
+}
+
+fn variable(variable: &Variable) -> Value {
+    let slot = variable.slot();
+    let live = slot.and_then(|slot| slot.live.as_ref());
+    json!({
+        "name": text(&variable.name),
+        "function": text(&variable.function),
+        "location": position(&variable.position),
+        "size": variable.size,
+        "place": variable.place.name(),
+        "code": variable.code,
+        "reason": variable.reason,
+        "offset": slot.map(|slot| slot.offset),
+        "live": live.map(|spans| spans.iter().map(|span| [span.start, span.end]).collect::<Vec<_>>()),
+    })
+}
+
+fn kernel(kernel: &Kernel) -> Value {
+    let (state, why_kept) = match &kernel.runtime {
+        Runtime::Unused => ("unused", None),
+        Runtime::Lowered => ("lowered", None),
+        Runtime::Kept(why) => ("kept", Some(why)),
+    };
+    let shared = &kernel.shared;
+    json!({
+        "name": kernel.name,
+        "symbol": kernel.symbol,
+        "location": position(&kernel.position),
+        "mode": { "before": kernel.mode.before, "after": kernel.mode.after, "reason": kernel.why_generic },
+        "runtime": { "state": state, "reason": why_kept },
+        "launch_bound": { "before": kernel.launch_bound.before, "after": kernel.launch_bound.after },
+        "shared": {
+            "placed": shared.placed,
+            "lower_bound": shared.lower_bound,
+            "budget": shared.budget,
+            "user": shared.user,
+            "scratch": shared.scratch,
+            "runtime_reserve": shared.runtime,
+            "total": shared.total(),
+            "block_limit": shared.block_limit,
+            "per_unit": shared.per_unit,
+            "blocks_per_unit": shared.blocks_per_unit(),
+        },
+        "steps": kernel.steps,
+        "variables": kernel.variables.iter().map(variable).collect::<Vec<_>>(),
+    })
+}
+
+pub fn render(report: &Report) -> String {
+    let whole = json!({
+        "version": VERSION,
+        "subject": report.subject,
+        "triple": report.triple,
+        "cpu": text(&report.cpu),
+        "stage": report.stage,
+        "pass": report.pass,
+        "kernels": report.kernels.iter().map(kernel).collect::<Vec<_>>(),
+        "other_variables": report.other_variables.iter().map(variable).collect::<Vec<_>>(),
+    });
+    format!("{whole:#}\n")
+}

@@ -1,0 +1,165 @@
+//! What a run did to each kernel, as plain data, and its three forms. Knows no LLVM. docs/report.md is the reference.
+
+pub mod files;
+mod json;
+mod svg;
+#[cfg(test)]
+mod tests;
+pub mod text;
+pub mod timeline;
+
+use std::{fmt, ops::Range};
+
+#[derive(Clone, Default)]
+pub struct Report {
+    /// The source file, or what the link produces.
+    pub subject: String,
+    pub triple: String,
+    pub cpu: String,
+    pub stage: &'static str,
+    pub pass: &'static str,
+    pub kernels: Vec<Kernel>,
+    /// Those of functions that only other modules call.
+    pub other_variables: Vec<Variable>,
+}
+
+#[derive(Clone, Default)]
+pub struct Kernel {
+    pub symbol: String,
+    pub name: String,
+    pub position: Position,
+    pub mode: Change<&'static str>,
+    pub why_generic: Option<String>,
+    pub runtime: Runtime,
+    pub launch_bound: Change<Option<u32>>,
+    pub shared: Shared,
+    /// The length of the time axis.
+    pub steps: usize,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Change<T> {
+    pub before: T,
+    pub after: T,
+}
+
+#[derive(Clone, Default)]
+pub struct Position {
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+}
+
+#[derive(Clone, Default)]
+pub enum Runtime {
+    /// The kernel never used it.
+    #[default]
+    Unused,
+    Lowered,
+    /// Holds the reason.
+    Kept(String),
+}
+
+/// Bytes of shared memory for one block.
+#[derive(Clone, Copy, Default)]
+pub struct Shared {
+    /// The variables that the plugin placed, in this run or before.
+    pub placed: u64,
+    pub lower_bound: u64,
+    /// What `placed` may reach.
+    pub budget: u64,
+    pub user: u64,
+    pub scratch: u64,
+    /// An upper bound on what the runtime adds.
+    pub runtime: u64,
+    pub block_limit: u64,
+    pub per_unit: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Variable {
+    /// Empty if unknown.
+    pub name: String,
+    /// Empty for a global.
+    pub function: String,
+    pub position: Position,
+    pub size: Option<u64>,
+    pub place: Place,
+    /// The name of its remark, where it has one.
+    pub code: &'static str,
+    pub reason: String,
+}
+
+#[derive(Clone, Default)]
+pub enum Place {
+    /// Shared memory that the plugin laid out.
+    Slot(Slot),
+    /// Any other shared memory.
+    Global,
+    Runtime,
+    #[default]
+    Stack,
+}
+
+#[derive(Clone)]
+pub struct Slot {
+    /// Numbers the kernel's globals.
+    pub block: usize,
+    /// Among the kernel's placed bytes.
+    pub offset: u64,
+    /// The steps at which it is live; unknown if an earlier run placed it.
+    pub live: Option<Vec<Range<usize>>>,
+}
+
+impl Shared {
+    pub fn total(&self) -> u64 {
+        [self.user, self.scratch, self.runtime].into_iter().fold(self.placed, u64::saturating_add)
+    }
+
+    /// `None` if shared memory sets no limit.
+    pub fn blocks_per_unit(&self) -> Option<u64> {
+        if self.total() > self.block_limit { Some(0) } else { self.per_unit.checked_div(self.total()) }
+    }
+}
+
+impl Kernel {
+    /// The variables that the plugin put in shared memory, each with its bytes.
+    pub fn slots(&self) -> impl Iterator<Item = (&Variable, &Slot, Range<u64>)> {
+        self.variables.iter().filter_map(|variable| {
+            let slot = variable.slot()?;
+            Some((variable, slot, slot.offset..slot.offset.saturating_add(variable.size?)))
+        })
+    }
+}
+
+impl Variable {
+    pub fn slot(&self) -> Option<&Slot> {
+        if let Place::Slot(slot) = &self.place { Some(slot) } else { None }
+    }
+
+    fn label(&self) -> &str {
+        if self.name.is_empty() { "(unnamed)" } else { &self.name }
+    }
+}
+
+impl Place {
+    fn name(&self) -> &'static str {
+        match self {
+            Place::Slot(_) | Place::Global => "shared",
+            Place::Runtime => "runtime",
+            Place::Stack => "stack",
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(out, "{file}:{line}"),
+            (Some(file), None) => write!(out, "{file}"),
+            (None, Some(line)) => write!(out, "line {line}"),
+            (None, None) => Ok(()),
+        }
+    }
+}
