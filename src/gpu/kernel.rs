@@ -211,9 +211,17 @@ impl Kernel {
         }
     }
 
-    /// flang does not set the `kernel` attribute.
+    /// Judged by the kernel alone, since a link mixes both front ends. flang sets `kernel` only if it is given the
+    /// host's IR, as its driver does; it then names the target's features, but none of the options that clang records.
     pub fn is_from_clang(&self) -> bool {
-        self.function.string_attribute("kernel").is_some()
+        let has = |attribute| self.function.string_attribute(attribute).is_some();
+        has("kernel") && (!has("target-features") || has("stack-protector-buffer-size") || has("no-trapping-math"))
+    }
+
+    /// flang 19 and older write no limits, and their host code ignores the clauses and launches the default block.
+    pub fn lacks_limits(&self) -> bool {
+        let is_unset = |field| self.environment.is_some_and(|environment| environment.get(field) == 0);
+        !self.is_from_clang() && is_unset(Field::MinThreads) && is_unset(Field::MaxThreads)
     }
 
     /// The largest block that the host will launch, if the environment limits it.

@@ -50,18 +50,27 @@ pub fn run(job: &mut Job) -> Result<(), String> {
     Ok(())
 }
 
-/// Clang shows an `ompx_attribute` clause by a minimum of one team without a maximum.
+/// Clang outlines a teams construct and calls it next to the initialization.
+fn has_teams(kernel: &Kernel) -> bool {
+    let calls = kernel.init.into_iter().flat_map(|init| init.function().instructions());
+    calls.filter_map(|call| call.direct_callee()).any(|callee| callee.name().contains("_omp_outlined"))
+}
+
+/// Clang shows an `ompx_attribute` clause by a minimum of teams without a maximum. A run-time `num_teams` gives 1 and
+/// -1 too, but only on a teams construct.
 fn has_explicit_bounds(carriers: &Carriers, kernel: &Kernel) -> bool {
     kernel.environment.is_some_and(|environment| {
         let field = |field| environment.get(field);
-        field(Field::MinThreads) > 1
-            || (field(Field::MinTeams), field(Field::MaxTeams)) == (1, 0)
-            || carriers.disagree(kernel)
+        let has_attribute = match (field(Field::MinTeams), field(Field::MaxTeams)) {
+            (1, -1) => !has_teams(kernel),
+            (least, most) => least > 0 && most <= 0,
+        };
+        field(Field::MinThreads) > 1 || (has_attribute && kernel.is_from_clang()) || carriers.disagree(kernel)
     })
 }
 
 fn is_ours_to_bound(carriers: &Carriers, kernel: &Kernel) -> bool {
-    let has_run_time_limit = kernel.max_threads().is_none() && kernel.is_from_clang();
+    let has_run_time_limit = kernel.max_threads().is_none() && !kernel.lacks_limits();
     kernel.environment.is_some_and(|environment| environment.get(Field::Mode) != SPMD_WITHOUT_LOOP)
         && kernel.target.vendor != Vendor::Other
         && !has_run_time_limit
@@ -105,7 +114,9 @@ fn set_bound(job: &mut Job, carriers: &Carriers, kernel: &Kernel, behaviour: Opt
     {
         job.remark(region, || remark::num_threads_cut(asked, default));
     }
-    let allowed = clause(kernel).map(|clause| clause.saturating_add(main_warp(kernel))).or(front_end_limit(kernel));
+    // flang's host code may not pass the clause on. The bound alone then enforces it, also after a conversion to SPMD.
+    let room = if kernel.is_from_clang() { main_warp(kernel) } else { 0 };
+    let allowed = clause(kernel).map(|clause| clause.saturating_add(room)).or(front_end_limit(kernel));
     let needed = behaviour.and_then(|behaviour| threads_needed(kernel, behaviour));
     let Some(wanted) = allowed.into_iter().chain(needed).min() else { return };
     let (old, bound) = (kernel.max_threads(), wanted.min(MAX_THREADS));
@@ -117,6 +128,7 @@ fn set_bound(job: &mut Job, carriers: &Carriers, kernel: &Kernel, behaviour: Opt
         _ if wanted > MAX_THREADS => "no GPU launches more",
         Some(0) if needed == Some(bound) => "it has no parallel region",
         _ if needed == Some(bound) => "none of its parallel regions asks for more",
+        _ if kernel.lacks_limits() => "its host code launches no more",
         _ if kernel.mode == Mode::Generic => "its main warp needs room beside the workers",
         _ => "it has no main warp in SPMD mode",
     };
@@ -129,6 +141,8 @@ fn describe(job: &Job, carriers: &Carriers, kernel: &Kernel, behaviour: Option<B
     let size = clause(kernel).map(|clause| clause.saturating_add(main_warp(kernel)).min(MAX_THREADS));
     if let Some(size) = size.filter(|_| !has_explicit_bounds(carriers, kernel)) {
         carriers.set(kernel, size, true);
+    } else if kernel.lacks_limits() {
+        carriers.set(kernel, kernel.target.vendor.default_threads(), false);
     }
     let depth = behaviour.map_or(i8::MAX as u8, |behaviour| behaviour.depth.saturating_sub(1));
     let size = size.filter(|&size| kernel.max_threads().is_none_or(|bound| bound == size));

@@ -1,6 +1,6 @@
 //! Reads and writes the carriers of a kernel's launch bound, and writes per-kernel descriptors.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     gpu::{
@@ -32,7 +32,23 @@ fn number(function: Value, attribute: &str) -> Option<u32> {
 pub fn front_end_limit(kernel: &Kernel) -> Option<u32> {
     let limit =
         number(kernel.function, ORIGINAL_LIMIT).or(kernel.max_threads()).or(number(kernel.function, THREAD_LIMIT));
-    limit.filter(|&limit| limit > 0)
+    limit.filter(|&limit| limit > 0).or(kernel.lacks_limits().then(|| kernel.target.vendor.default_threads()))
+}
+
+/// Outlining copies a kernel's attributes, and AMD's back end trusts them on any function: under a stale "1,64" a
+/// region would lose its barriers. Without them it derives a function's bound from the kernels that reach it.
+fn clear_inherited_bounds(kernel: Value) {
+    let (mut seen, mut pending) = (FxHashSet::from_iter([kernel]), vec![kernel]);
+    while let Some(function) = pending.pop() {
+        for heir in function.instructions().flat_map(Value::operands).filter(|operand| operand.is_function()) {
+            if heir.is_local() && heir.string_attribute(THREAD_LIMIT).is_some() && seen.insert(heir) {
+                for attribute in [THREAD_LIMIT, ORIGINAL_LIMIT, AMD_RANGE, NVPTX_ATTRIBUTE] {
+                    heir.remove_string_attributes(attribute);
+                }
+                pending.push(heir);
+            }
+        }
+    }
 }
 
 impl Carriers {
@@ -70,6 +86,7 @@ impl Carriers {
             ORIGINAL_LIMIT,
             &number(function, ORIGINAL_LIMIT).or(front_end_limit(kernel)).unwrap_or(0).to_string(),
         );
+        clear_inherited_bounds(function);
         kernel.environment.inspect(|environment| environment.set(Field::MaxThreads, threads.into()));
         function.set_string_attribute(THREAD_LIMIT, &threads.to_string());
         let constant = module.int(32).constant(threads.into());
