@@ -119,7 +119,7 @@ host_libraries = [f"-L{llvm}/lib", f"-Wl,-rpath,{llvm}/lib"]
 substitute("%plugin", words(plugin))
 substitute("%opt", words("opt", f"-load-pass-plugin={plugin}"))
 substitute("%clang-device-amd", words(*openmp, "--offload-arch=gfx90a", *device_ir))
-substitute("%clang-device-nvptx", words(*openmp, "--offload-arch=sm_80", *device_ir))
+substitute("%clang-device-nvptx", words(*openmp, "--offload-arch=sm_80", "--cuda-feature=+ptx78", *device_ir))
 substitute(
     "%clang-link-amd",
     words(*openmp, "--offload-arch=gfx90a", f"--rocm-device-lib-path={rocm_libraries}", *host_libraries),

@@ -27,12 +27,14 @@ impl llvm::Passes for Plugin {
     }
 
     fn run(name: &str, phase: llvm::Phase, module: llvm::Module) -> bool {
-        // After a panic the module may be half edited, so the host must not go on to compile it.
-        let run = panic::AssertUnwindSafe(|| pipeline::run(name, phase, module));
-        panic::catch_unwind(run).unwrap_or_else(|_| process::exit(1)).unwrap_or_else(|error| {
-            module.emit_error(&format!("offload-plugin: {error}"));
-            false
-        })
+        match panic::catch_unwind(panic::AssertUnwindSafe(|| pipeline::run(name, phase, module))) {
+            Ok(Ok(changed)) => return changed,
+            Ok(Err(error)) => eprintln!("error: offload-plugin: {error}"),
+            // The panic hook has reported it.
+            Err(_) => {}
+        }
+        // LLVM's diagnostics would not do: flang ignores them, and clang goes on to compile a half-edited module.
+        process::exit(1)
     }
 }
 

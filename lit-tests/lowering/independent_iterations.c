@@ -5,6 +5,7 @@
 // RUN: %opt -passes=openmp-offload -S %t.ll | FileCheck %s --check-prefix=FREE
 // RUN: %opt -passes='openmp-offload<no-independent-iterations>' -S %t.ll | FileCheck %s
 // RUN: %raw-nvptx | %opt -passes=openmp-offload -S | FileCheck %s --check-prefix=FREE
+// RUN: %raw-amd -g | %opt -passes=openmp-offload -S | FileCheck %s --check-prefix=DEBUG
 //
 // Each of these lets the program choose or learn which team runs an iteration.
 // RUN: %raw-amd -DCLAUSE='num_teams(1)' | %opt -passes=openmp-offload -S | FileCheck %s
@@ -16,6 +17,7 @@
 // FREE-NOT: call {{.*}}barrier
 // FREE: call void @{{.*}}_omp_outlined_omp_outlined(
 // FREE-NOT: call {{.*}}barrier
+// DEBUG-NOT: call {{.*(barrier|__kmpc_)}}
 // CHECK: call {{.*}}barrier
 int omp_get_team_num(void);
 #ifndef CLAUSE

@@ -1,7 +1,7 @@
 // Remarks and globals carry source names when there is debug information.
 // REQUIRES: clang
 // RUN: %clang-device-amd -O2 -g -fdiscard-value-names -Xclang -disable-llvm-passes "%s" -o "%t.amd.ll"
-// RUN: %clang-device-nvptx --cuda-feature=+ptx78 -O2 -g --cuda-noopt-device-debug -fdiscard-value-names -Xclang -disable-llvm-passes "%s" -o "%t.nvptx.ll"
+// RUN: %clang-device-nvptx -O2 -g --cuda-noopt-device-debug -fdiscard-value-names -Xclang -disable-llvm-passes "%s" -o "%t.nvptx.ll"
 // RUN: %opt -passes=offload-globalization -pass-remarks=openmp-offload -S "%t.amd.ll" 2>"%t" | FileCheck "%s" --check-prefix=IR
 // RUN: FileCheck "%s" <"%t"
 // RUN: %opt -passes=offload-globalization -pass-remarks=openmp-offload -disable-output "%t.nvptx.ll" 2>&1 | FileCheck "%s"

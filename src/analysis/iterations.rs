@@ -28,7 +28,7 @@ use crate::{
 /// Of variables times instructions in the loop.
 const MAX_WORK: usize = 200_000;
 
-/// `kernel` is the only kernel that reaches the instance.
+/// `kernel` is the only kernel that reaches the instance, and calls it once.
 pub fn independent_loop(
     facts: &Facts,
     effects: &Effects,
@@ -92,7 +92,7 @@ pub fn independent_loop(
 /// Whether the kernel can neither choose its number of teams nor tell one from another, and owns no team memory.
 fn teams_are_anonymous(facts: &Facts, kernel: usize) -> bool {
     let (program, root) = (&facts.program, facts.program.roots[kernel]);
-    let (below, cfg) = (program.below([root]), program.cfg(program.kernels[kernel].function));
+    let below = program.below([root]);
     // Another `distribute` loop, or another round of this one, would tell a team which iterations are its own.
     let distributes = |at: &Value| {
         matches!(program.callees.runtime(*at), Some(Runtime::StaticInit { .. }))
@@ -103,7 +103,6 @@ fn teams_are_anonymous(facts: &Facts, kernel: usize) -> bool {
         && !(facts.behaviour[root].own | facts.behaviour[root].regions).has(telling)
         && below.iter().all(|&instance| program.instances[instance].shared_globals.is_empty())
         && below.iter().flat_map(|&instance| program.notable(instance)).filter(distributes).count() == 1
-        && program.outgoing(root).all(|edge| !cfg.repeats(cfg.block_of(edge.call)))
 }
 
 /// Whether each local that the loop writes, its index aside, is set whole before an iteration reads it.

@@ -165,9 +165,4 @@ impl Module {
         assert!(at.is_instruction() || (at.is_function() && !at.is_declaration()));
         unsafe { shim::offload_remark(at.0, kind as u32, name.as_ptr(), name.len(), text.as_ptr(), text.len()) }
     }
-
-    /// Makes the host fail with an ordinary error.
-    pub fn emit_error(self, text: &str) {
-        unsafe { shim::offload_emit_error(self.context(), text.as_ptr(), text.len()) }
-    }
 }

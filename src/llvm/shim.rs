@@ -7,7 +7,6 @@ use inkwell::llvm_sys::{prelude::*, target::LLVMTargetDataRef};
 unsafe extern "C" {
     pub fn offload_remark(at: LLVMValueRef, kind: u32, name: *const u8, n: usize, text: *const u8, length: usize);
     pub fn offload_remarks_enabled(context: LLVMContextRef) -> bool;
-    pub fn offload_emit_error(context: LLVMContextRef, text: *const u8, length: usize);
     pub fn offload_demangle(name: *const u8, length: usize) -> *mut c_char;
     pub fn offload_operand_number(operand: LLVMUseRef) -> u32;
     pub fn offload_is_interposable(global: LLVMValueRef) -> bool;

@@ -12,6 +12,8 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-pub use check::{Violation, check};
-pub use model::{Block, Conflicts, Group, Item, Layout, Member, Plan, Problem};
+pub use check::check;
+pub use model::{Block, Conflicts, Group, Item, Layout, Plan, Problem};
 pub use solve::solve;
+#[cfg(test)]
+use {check::Violation, model::Member};

@@ -4,6 +4,7 @@
 //
 // REQUIRES: executor
 // RUN: %run %s --no-allocations | FileCheck %s
+// RUN: %run %s --no-allocations --cflag=-g --config O0,O0+lto | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 #include <stdlib.h>

@@ -20,7 +20,6 @@ _REFERENCE_FLAGS = (*_FLAGS, "-fsanitize=undefined", "-fsanitize-trap=undefined"
 INVALID = "invalid-program"
 
 
-
 @dataclass(frozen=True)
 class Failure:
     configuration: Configuration

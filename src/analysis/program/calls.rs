@@ -41,7 +41,7 @@ impl Solver {
             Callee::Body(function) => self.connect(instance, call, function, EdgeKind::Call, call.operand_count() - 1),
             Callee::Indirect => self.program.instances[instance].calls_indirectly = true,
             Callee::Opaque { runtime: Some(Runtime::Alloc), .. } => {
-                drop(self.allocate(instance, call, ObjectKind::Site))
+                self.allocate(instance, call, ObjectKind::Site);
             }
             Callee::Opaque { runtime: Some(Runtime::TaskAlloc), .. } => {
                 // The record starts with a pointer to the shared variables' addresses, which lie behind it.
@@ -87,10 +87,10 @@ impl Solver {
     ) {
         let is_pointer = call.operand(operand).ty().is_pointer();
         match (runtime, pointers) {
-            (Some(Runtime::TaskAlloc), _) => {
-                if operand == runtime::TASK_BODY && !call.operand(operand).strip_casts().is_function() {
-                    self.work.push(Work::Escape(pointee.object, call));
-                }
+            (Some(Runtime::TaskAlloc), _)
+                if operand == runtime::TASK_BODY && !call.operand(operand).strip_casts().is_function() =>
+            {
+                self.work.push(Work::Escape(pointee.object, call));
             }
             (Some(Runtime::TaskRun), _) if operand == runtime::TASK_RECORD => self.run_task(instance, call, pointee),
             (Some(Runtime::SharedVariables), _) if self.is_wrapper(instance) => {

@@ -40,7 +40,9 @@ impl Solver {
         body.punned.iter().for_each(|&load| self.flow(instance, load, Pointee::UNKNOWN));
         for &instruction in body.notable.iter().chain(&body.sources) {
             match instruction.opcode().expect("an instruction") {
-                LLVMAlloca => drop(self.allocate(instance, instruction, ObjectKind::Stack)),
+                LLVMAlloca => {
+                    self.allocate(instance, instruction, ObjectKind::Stack);
+                }
                 LLVMCall | LLVMInvoke | LLVMCallBr => self.scan_call(instance, instruction),
                 LLVMIntToPtr | LLVMVAArg | LLVMLandingPad => self.flow(instance, instruction, Pointee::UNKNOWN),
                 LLVMGetElementPtr if instruction.operand(0).is_null() => {

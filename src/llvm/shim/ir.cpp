@@ -54,10 +54,6 @@ bool offload_remarks_enabled(LLVMContextRef Context) {
          unwrap(Context)->getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass);
 }
 
-void offload_emit_error(LLVMContextRef Context, const char *Text, size_t Length) {
-  unwrap(Context)->emitError(StringRef(Text, Length));
-}
-
 // The caller frees the result with LLVMDisposeMessage.
 char *offload_demangle(const char *Name, size_t Length) { return strdup(demangle({Name, Length}).c_str()); }
 

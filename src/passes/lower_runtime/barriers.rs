@@ -5,13 +5,14 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::{
-        Facts,
+        Facts, access,
         barriers::{self, Body, Event, Footprint},
         effects::Effects,
         graph::reach,
         iterations::independent_loop,
         places::Places,
-        program::{EdgeKind, InstanceId, ObjectKind, OrderedMap},
+        program::{EdgeKind, InstanceId, ObjectKind, OrderedMap, Program},
+        threads::Thread,
     },
     gpu::{
         callee::{Traits, is_block_barrier},
@@ -57,11 +58,9 @@ pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, Reg
         let cfg = program.cfg(program.instances[instance].function);
         let mut events: Vec<Vec<Event>> = cfg.blocks.iter().map(|_| Vec::new()).collect();
         program.notable(instance).for_each(|at| events[cfg.block_of(at)].extend(planner.events(instance, at)));
-        // Clang puts a `distribute` loop in the kernel's own callee.
-        let kernel = match program.incoming(instance).collect::<Vec<_>>()[..] {
-            [only] if job.options.independent_iterations => kernel_of.get(&only.caller),
-            _ => None,
-        };
+        // Clang puts a `distribute` loop in a callee of the kernel, or a few calls further down with debug information.
+        let callers = std::iter::successors(Some(instance), |&callee| only_caller(program, callee)).take(4);
+        let kernel = callers.filter(|_| job.options.independent_iterations).find_map(|caller| kernel_of.get(&caller));
         Body {
             cfg,
             events,
@@ -76,6 +75,13 @@ pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, Reg
         }
     }
     planner.regions.into_iter().collect()
+}
+
+/// The caller of an instance that is called from one place, outside any loop.
+fn only_caller(program: &Program, instance: InstanceId) -> Option<InstanceId> {
+    let [only] = program.instances[instance].incoming[..] else { return None };
+    let (edge, cfg) = (&program.edges[only], program.cfg(program.edges[only].call.function()));
+    (edge.kind == EdgeKind::Call && !cfg.repeats(cfg.block_of(edge.call))).then_some(edge.caller)
 }
 
 impl Planner<'_> {
@@ -114,7 +120,7 @@ impl Planner<'_> {
             }
             (None, Some(edge)) if edge.operand.is_some() && self.bodies.contains_key(&edge.callee) => {
                 let mut copied = Footprint::default();
-                crate::analysis::access::for_each(program, instance, instruction, |pointee, _| {
+                access::for_each(program, instance, instruction, |pointee, _| {
                     copied.reads.push(self.places.of(pointee.object))
                 });
                 let call = Event::Call {
@@ -124,7 +130,7 @@ impl Planner<'_> {
                 (!copied.is_empty()).then_some(Event::Access(copied)).into_iter().chain([call]).collect()
             }
             _ => {
-                let by_leader = thread == Some(crate::analysis::threads::Thread::Zero);
+                let by_leader = thread == Some(Thread::Zero);
                 Some(self.footprint(instance, instruction, by_leader))
                     .filter(|it| !it.is_empty())
                     .map(Event::Access)

@@ -9,7 +9,7 @@ use super::{Job, spmd::NEEDS_LOWERING};
 use crate::{
     analysis::{
         Facts,
-        program::{EdgeKind, InstanceId},
+        program::{Edge, EdgeKind, InstanceId},
     },
     gpu::{
         callee::Traits,
@@ -30,11 +30,12 @@ fn is_candidate(kernel: &Kernel) -> bool {
 
 pub fn run(job: &mut Job) -> Result<(), String> {
     let kernels = Kernel::all(job.module);
-    if job.options.lower_runtime
-        && kernels.iter().any(is_candidate)
-        && let Ok(facts) = job.facts()
-    {
-        lower_kernels(job, &facts);
+    let mut is_open = job.options.lower_runtime && kernels.iter().any(is_candidate);
+    while is_open && let Ok(facts) = job.facts() {
+        // A kernel that is also called is not lowered, but its caller may have gone with the code that was.
+        let is_called =
+            |&root: &InstanceId| facts.program.instances_of[&facts.program.instances[root].function].len() > 1;
+        is_open = lower_kernels(job, &facts) && facts.program.roots.iter().any(is_called);
     }
     match kernels.iter().find(|kernel| kernel.function.string_attribute(NEEDS_LOWERING).is_some()) {
         Some(kernel) => Err(format!(
@@ -45,7 +46,8 @@ pub fn run(job: &mut Job) -> Result<(), String> {
     }
 }
 
-fn lower_kernels(job: &mut Job, facts: &Facts) {
+/// Returns whether it lowered any.
+fn lower_kernels(job: &mut Job, facts: &Facts) -> bool {
     let program = &facts.program;
     let obstacles = Obstacles::find(facts, false);
     let mut lowered = Vec::new();
@@ -64,13 +66,12 @@ fn lower_kernels(job: &mut Job, facts: &Facts) {
         }
     }
     if lowered.is_empty() {
-        return;
+        return false;
     }
 
     let regions = barriers::plan(job, facts, &lowered);
-    let is_synchronizing = |edge: &&crate::analysis::program::Edge| {
-        regions.get(&edge.call).is_some_and(|plan| plan.barrier_before || plan.barrier_after)
-    };
+    let is_synchronizing =
+        |edge: &&Edge| regions.get(&edge.call).is_some_and(|plan| plan.barrier_before || plan.barrier_after);
     for instance in program.above(program.edges.iter().filter(is_synchronizing).map(|edge| edge.caller)) {
         forget_noalias(program.instances[instance].function);
     }
@@ -84,6 +85,7 @@ fn lower_kernels(job: &mut Job, facts: &Facts) {
     lower(job.module, &plan);
     plan.kernels.iter().for_each(|kernel| kernel.function.remove_string_attributes(NEEDS_LOWERING));
     job.edited();
+    true
 }
 
 /// The reduction of a region's body, if that has just one and runs it at most once.

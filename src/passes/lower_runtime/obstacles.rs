@@ -1,6 +1,6 @@
 //! What keeps a kernel from doing without the runtime. It is all or nothing: one obstacle anywhere below it counts.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     analysis::{
@@ -26,6 +26,8 @@ pub struct Obstacles {
     below: Vec<Option<Dependence>>,
     /// The functions that call the runtime, or call one that does.
     pub uses_runtime: FxHashSet<Value>,
+    /// The kernel of each call of `__kmpc_target_init`.
+    launchers: FxHashMap<Value, Value>,
 }
 
 fn is_lowered_call(program: &Program, at: Value) -> bool {
@@ -79,7 +81,8 @@ impl Obstacles {
             .filter(|entry| program.notable(entry.1[0]).any(|at| is_lowered_call(program, at)));
         let users = program.above(callers.flat_map(|entry| entry.1.iter().copied()));
         let uses_runtime = users.into_iter().map(|instance| program.instances[instance].function).collect();
-        let mut obstacles = Self { below: vec![None; program.instances.len()], uses_runtime };
+        let launchers = program.kernels.iter().filter_map(|kernel| Some((kernel.init?, kernel.function))).collect();
+        let mut obstacles = Self { below: vec![None; program.instances.len()], uses_runtime, launchers };
 
         let in_kernels = program.below(program.roots.iter().copied()).into_iter();
         let mut pending: std::collections::VecDeque<(InstanceId, Dependence)> = in_kernels
@@ -124,7 +127,11 @@ impl Obstacles {
                         SharedVariables | TeamsReduce | Loop | TaskAlloc | TaskRun | Stateful => {
                             return Some(Dependence::NeedsState(call));
                         }
-                        Init => !is_copied,
+                        // With debug information clang initializes in a callee of the kernel.
+                        Init => program.incoming(instance).all(|edge| {
+                            program.instances[edge.caller].incoming.is_empty()
+                                && self.launchers.get(&call) == Some(&edge.call.function())
+                        }),
                         Parallel => is_plain_region(program, call),
                         StaticInit { .. } => supports_schedule(call),
                         ParallelReduce => is_plain_reduction(call),

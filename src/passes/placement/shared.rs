@@ -32,14 +32,6 @@ use crate::{
 const BASE_STEPS: usize = 4_000_000;
 const STEPS_PER_EDGE: usize = 100;
 
-#[derive(Clone, Default)]
-pub struct Budget {
-    /// What the variables of this run may take.
-    pub bytes: u64,
-    /// The shared globals that the kernel reaches already: the user's, and those of earlier runs.
-    pub existing: Vec<Value>,
-}
-
 pub struct SharedPlan {
     pub problem: Problem,
     pub plan: Plan,
@@ -47,8 +39,6 @@ pub struct SharedPlan {
     pub variables: Vec<Vec<usize>>,
     /// For each group, the kernels that reach it. More may have to pay for it.
     pub reached_by: Vec<Vec<usize>>,
-    /// For each kernel.
-    pub budgets: Vec<Budget>,
     /// The variables of kernels past the work limit.
     unaccounted: Vec<usize>,
 }
@@ -65,7 +55,8 @@ pub fn other_files_share(target: &Target) -> u64 {
     target.shared_limit / 4
 }
 
-fn budget(job: &Job, facts: &Facts, kernel: usize, reached: &[InstanceId]) -> Budget {
+/// What the variables of this run may take, beside the shared globals that the kernel reaches already.
+fn budget(job: &Job, facts: &Facts, kernel: usize, reached: &[InstanceId]) -> u64 {
     let named = reached.iter().flat_map(|&instance| facts.program.instances[instance].shared_globals.iter().copied());
     let is_counted = |global: &Value| {
         global.is_global_variable()
@@ -82,7 +73,7 @@ fn budget(job: &Job, facts: &Facts, kernel: usize, reached: &[InstanceId]) -> Bu
     let allowed = job.options.shared_limit.map_or(u64::MAX, |limit| {
         limit.saturating_sub(total(&mut existing.iter().filter(|global| global.attachment(SHARED_MARK).is_some())))
     });
-    Budget { bytes: room.saturating_sub(total(&mut existing.iter())).min(allowed), existing }
+    room.saturating_sub(total(&mut existing.iter())).min(allowed)
 }
 
 /// Each access counts eight times more for each loop around it, in its function or along the calls that lead there.
@@ -183,8 +174,7 @@ impl SharedPlan {
                 kernels.iter().for_each(|&kernel| demand[kernel] = demand[kernel].saturating_add(bytes));
             }
         }
-        let is_tight =
-            demand.iter().zip(&budgets).any(|(&demand, budget)| demand.saturating_add(common) > budget.bytes);
+        let is_tight = demand.iter().zip(&budgets).any(|(&demand, &budget)| demand.saturating_add(common) > budget);
         let weights = if is_tight { weights(facts, &variables) } else { vec![1; variables.len()] };
 
         let mut finder = ConflictFinder::new(facts, &variables);
@@ -199,10 +189,7 @@ impl SharedPlan {
             let conflicts = if may_reuse { finder.among(&own) } else { Conflicts::all(own.len()) };
             Group { items: members.iter().map(|&at| item(variables[at], weights[at])).collect(), conflicts, users }
         };
-        let problem = Problem {
-            groups: groups.iter().map(group).collect(),
-            budgets: budgets.iter().map(|budget| budget.bytes).collect(),
-        };
+        let problem = Problem { groups: groups.iter().map(group).collect(), budgets };
         let plan = plan::solve(&problem);
         plan::check(&problem, &plan)
             .map_err(|violation| format!("internal error: the shared memory plan is wrong: {violation}"))?;
@@ -211,7 +198,6 @@ impl SharedPlan {
             plan,
             reached_by: groups.keys().map(|kernels| kernels.to_vec()).collect(),
             variables: groups.values().map(|members| members.iter().map(|&at| wanting[at]).collect()).collect(),
-            budgets,
             unaccounted: wanting
                 .into_iter()
                 .filter(|&at| unaccounted.contains(&homes.variables[at].value.function()))
@@ -221,7 +207,7 @@ impl SharedPlan {
 
     /// The bytes that the plan gives each kernel.
     pub fn used(&self) -> Vec<u64> {
-        let mut used = vec![0; self.budgets.len()];
+        let mut used = vec![0; self.problem.budgets.len()];
         for (group, layout) in self.problem.groups.iter().zip(&self.plan.layouts) {
             group.users.iter().for_each(|&kernel| used[kernel] += layout.bytes);
         }
@@ -242,8 +228,9 @@ impl SharedPlan {
         let placed: FxHashSet<usize> = self.blocks().flat_map(|(_, members)| members).map(|member| member.0).collect();
         let used = self.used();
         for (group, variables) in self.problem.groups.iter().zip(&self.variables) {
-            let tightest = group.users.iter().copied().min_by_key(|&kernel| self.budgets[kernel].bytes - used[kernel]);
-            let (budget, used) = tightest.map_or((0, 0), |kernel| (self.budgets[kernel].bytes, used[kernel]));
+            let tightest =
+                group.users.iter().copied().min_by_key(|&kernel| self.problem.budgets[kernel] - used[kernel]);
+            let (budget, used) = tightest.map_or((0, 0), |kernel| (self.problem.budgets[kernel], used[kernel]));
             for &index in variables.iter().filter(|index| !placed.contains(index)) {
                 let size = homes.variables[index].size();
                 homes.variables[index].home = Home::Runtime(Refusal::OverBudget { size, budget, used });

@@ -111,7 +111,7 @@ impl Copier {
             let variables: Vec<&Variable> = variables_of(kernel).collect();
             let items = variables.iter().map(|variable| item(variable, 1)).collect();
             let group = Group { items, conflicts: finder.among(&variables), users: vec![0] };
-            let alone = plan::solve(&Problem { groups: vec![group], budgets: vec![shared.budgets[kernel].bytes] })
+            let alone = plan::solve(&Problem { groups: vec![group], budgets: vec![shared.problem.budgets[kernel]] })
                 .layouts
                 .remove(0);
             let placed_now: usize = groups_of[kernel].iter().map(|&group| placed(&shared.plan.layouts[group])).sum();

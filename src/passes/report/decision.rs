@@ -165,7 +165,7 @@ impl Job {
                 bytes,
                 lower_bound: layouts().map(|layout| layout.lower_bound).sum(),
                 // The plan may keep room for globals of other kernels.
-                budget: shared.budgets[kernel].bytes - (charged[kernel] - bytes),
+                budget: shared.problem.budgets[kernel] - (charged[kernel] - bytes),
                 steps,
                 why_generic: match modes.verdicts[kernel] {
                     Verdict::Blocked(blocker) => Some(blocker.explain()),
