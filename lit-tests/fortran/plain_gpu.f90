@@ -4,7 +4,8 @@
 ! RUN: %{flang} -o %t.stock.s
 ! RUN: env OFFLOAD_PLUGIN_OPTIONS=help %{flang} -fpass-plugin=%plugin -o %t.s 2>&1 | FileCheck %s --check-prefix=LOADED
 ! RUN: diff %t.stock.s %t.s && FileCheck %s < %t.s
-! RUN: %if llvm19 %{ flang --target=amdgcn-amd-amdhsa -mcpu=gfx902 -O2 -S -fpass-plugin=%plugin %s -o - | FileCheck %s %}
+! RUN: %if llvm19 %{ flang --target=amdgcn-amd-amdhsa -mcpu=gfx902 -O2 -S -fpass-plugin=%plugin %s -o - \
+! RUN:   | FileCheck %s %}
 ! LOADED: Options of offload-plugin
 ! CHECK: amdgcn-amd-amdhsa--gfx902
 ! CHECK: twice_:
