@@ -33,6 +33,13 @@ fn main() {
     }
     shim.compile("offload-shim");
 
+    if major == 18 {
+        // llvm-plugin asks for libLLVM, and a host of another major cannot load a plugin that names it. This empty
+        // linker script is found first.
+        let stub = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+        std::fs::write(stub.join("libLLVM.so"), "/* The host supplies LLVM. */\n").expect("OUT_DIR is writable");
+        println!("cargo::rustc-link-search=native={}", stub.display());
+    }
     println!("cargo::rustc-env=OFFLOAD_LLVM_MAJOR={major}");
     // The host supplies LLVM. Lazy binding lets a host of another major load us far enough to be told so.
     println!("cargo::rustc-cdylib-link-arg=-Wl,-z,lazy");

@@ -134,6 +134,10 @@ substitute(
         *host_libraries,
     ),
 )
+others = (ROOT / f".toolchain/llvm-{version}/bin/opt" for version in SUPPORTED_MAJORS if version != major)
+if other_opt := next((path for path in others if path.exists()), None):
+    features.add("other-llvm")
+    substitute("%other-opt", words(other_opt))
 substitute("%python", words(sys.executable))
 substitute("%support", words(TESTS / "support"))
 substitute("%run", words(sys.executable, TESTS / "support/run.py"))

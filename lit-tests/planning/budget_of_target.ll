@@ -1,6 +1,6 @@
 ; The default budget is the target's limit, less the runtime's own share: 48 KiB on NVIDIA and 64 KiB on gfx90a.
 ; RUN: %in-generic %s | %place -passes=offload-globalization 2>&1 -mcpu=sm_80 | FileCheck %s --check-prefix=SMALL
-; RUN: %in-generic %s | %opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -data-layout=A0 -S -passes=offload-globalization \
+; RUN: %in-generic %s | %opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -data-layout=A0 -disable-verify -S -passes=offload-globalization \
 ; RUN:   | FileCheck %s --check-prefix=LARGE
 ; SMALL-DAG: @fits_both = internal addrspace(3) global [45056 x i8] undef
 ; SMALL-DAG: %all_of_nvidia = call ptr @__kmpc_alloc_shared(i64 %

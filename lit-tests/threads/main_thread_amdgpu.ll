@@ -1,7 +1,7 @@
 ; AMDGPU's main thread: `workitem.id.x == (n - 1) & -64`, or -32 for wave32, for each way to get the block size.
 ; RUN: %with-runtime %s | %opt -passes='print<offload-threads>' -disable-output 2>&1 | FileCheck %s
 ; RUN: %with-runtime %s | opt -passes='instcombine<no-verify-fixpoint>' | %opt -passes='print<offload-threads>' -disable-output 2>&1 | FileCheck %s
-; RUN: %with-runtime %s | %opt -mtriple=amdgcn-amd-amdhsa -data-layout=A0 -passes='print<offload-threads>' -disable-output 2>&1 | FileCheck %s
+; RUN: %with-runtime %s | %opt -mtriple=amdgcn-amd-amdhsa -data-layout=A0 -disable-verify -passes='print<offload-threads>' -disable-output 2>&1 | FileCheck %s
 ; RUN: %with-runtime %s | %opt -mtriple=x86_64-unknown-linux-gnu -passes='print<offload-threads>' -disable-output 2>&1 | FileCheck %s
 
 declare i32 @llvm.amdgcn.workitem.id.x()

@@ -74,7 +74,7 @@ impl Context {
     pub fn of_kernel(kernel: &Kernel, other_dimensions: bool) -> Self {
         let (level, launch) = match kernel.mode {
             _ if kernel.has_sequential_code() => (Level::Team, Launch::Generic { warp: kernel.target.wave_size }),
-            Mode::Bare if other_dimensions || kernel.is_from_clang() => return Self::OUTSIDE,
+            Mode::Bare if other_dimensions || kernel.is_marked_openmp() => return Self::OUTSIDE,
             Mode::Bare => (Level::Unknown, Launch::OneDimensional),
             _ => (Level::Team, Launch::Spmd),
         };

@@ -114,7 +114,8 @@ impl Usages {
                 on(instruction.operand(0), &|usage| (usage.compared, usage.numeric) = (true, usage.numeric || numeric));
             }
             LLVMRet => instruction.operands().for_each(|operand| on(operand, &|usage| usage.returned = true)),
-            LLVMAddrSpaceCast => {
+            // On SPIR-V clang leaves an unused cast of each site to the stack.
+            LLVMAddrSpaceCast if instruction.is_used() => {
                 if let Some(space) = instruction.ty().address_space().filter(|&space| space != generic) {
                     on(instruction.operand(0), &|usage| usage.address_spaces.push(space));
                 }

@@ -106,6 +106,7 @@ pub struct Kernel {
     pub environment: Option<Environment>,
     pub mode: Mode,
     pub target: Target,
+    pub is_from_flang: bool,
 }
 
 /// The mode that a call of `__kmpc_target_init` selects, and the environment that holds it.
@@ -145,10 +146,27 @@ pub fn annotations(module: Module) -> Vec<Annotation> {
     all
 }
 
+fn has_no_limits(environment: Option<Environment>) -> bool {
+    environment
+        .is_some_and(|environment| environment.get(Field::MinThreads) == 0 && environment.get(Field::MaxThreads) == 0)
+}
+
+/// Whether flang wrote any of the module. flang 19 leaves no `llvm.ident`.
+fn has_fortran(module: Module) -> bool {
+    let mut producers = module.named_metadata("llvm.ident").into_iter().flat_map(Value::node_operands).flatten();
+    module.source_name() == "FIRModule"
+        || producers.any(|name| name.as_metadata_string().is_some_and(|name| name.contains("flang")))
+}
+
+/// A link mixes both front ends. Only clang records these options.
+fn has_clang_options(function: Value) -> bool {
+    ["stack-protector-buffer-size", "no-trapping-math"].iter().any(|option| function.string_attribute(option).is_some())
+}
+
 impl Kernel {
     /// The module's kernels, in the order of its functions.
     pub fn all(module: Module) -> Vec<Kernel> {
-        let vendor = Vendor::of(module);
+        let (vendor, has_fortran) = (Vendor::of(module), has_fortran(module));
         let annotated: FxHashSet<Value> =
             annotations(module).into_iter().filter(|note| note.key == "kernel").map(|note| note.function).collect();
         let is_marked = |function: Value| {
@@ -184,7 +202,8 @@ impl Kernel {
                 };
                 let mode = mode.unwrap_or(Mode::Bare);
                 let environment = environment.filter(|_| mode != Mode::Bare);
-                Kernel { function, init, environment, mode, target: Target::of(vendor, function) }
+                let is_from_flang = (has_fortran || has_no_limits(environment)) && !has_clang_options(function);
+                Kernel { function, init, environment, mode, target: Target::of(vendor, function), is_from_flang }
             })
             .collect();
 
@@ -206,22 +225,19 @@ impl Kernel {
         let is_ours = self.function.string_attribute(CONVERTED_ATTRIBUTE).is_some();
         match self.mode {
             Mode::Generic => true,
-            Mode::GenericSpmd => self.init.is_some() && !self.is_from_clang() && !is_ours,
+            Mode::GenericSpmd => self.init.is_some() && (self.is_from_flang || !self.is_marked_openmp()) && !is_ours,
             Mode::Spmd | Mode::Bare => false,
         }
     }
 
-    /// Judged by the kernel alone, since a link mixes both front ends. flang sets `kernel` only if it is given the
-    /// host's IR, as its driver does; it then names the target's features, but none of the options that clang records.
-    pub fn is_from_clang(&self) -> bool {
-        let has = |attribute| self.function.string_attribute(attribute).is_some();
-        has("kernel") && (!has("target-features") || has("stack-protector-buffer-size") || has("no-trapping-math"))
+    /// Whether `openmp-opt` takes it for an OpenMP kernel. Without an environment, such a kernel is `ompx_bare`.
+    pub fn is_marked_openmp(&self) -> bool {
+        self.function.string_attribute("kernel").is_some()
     }
 
     /// flang 19 and older write no limits, and their host code ignores the clauses and launches the default block.
     pub fn lacks_limits(&self) -> bool {
-        let is_unset = |field| self.environment.is_some_and(|environment| environment.get(field) == 0);
-        !self.is_from_clang() && is_unset(Field::MinThreads) && is_unset(Field::MaxThreads)
+        self.is_from_flang && has_no_limits(self.environment)
     }
 
     /// The largest block that the host will launch, if the environment limits it.

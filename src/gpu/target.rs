@@ -64,6 +64,11 @@ impl Vendor {
         if self == Vendor::SpirV { 4 } else { 0 }
     }
 
+    /// Where the vendor's allocas lie, if that is not the generic address space.
+    pub fn stack_address_space(self) -> u32 {
+        if self == Vendor::SpirV { 0 } else { 5 }
+    }
+
     /// The address space of ordinary global variables.
     pub fn global_address_space(self) -> u32 {
         matches!(self, Vendor::Amd | Vendor::SpirV).into()

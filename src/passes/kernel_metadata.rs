@@ -65,7 +65,7 @@ fn has_explicit_bounds(carriers: &Carriers, kernel: &Kernel) -> bool {
             (1, -1) => !has_teams(kernel),
             (least, most) => least > 0 && most <= 0,
         };
-        field(Field::MinThreads) > 1 || (has_attribute && kernel.is_from_clang()) || carriers.disagree(kernel)
+        field(Field::MinThreads) > 1 || (has_attribute && !kernel.is_from_flang) || carriers.disagree(kernel)
     })
 }
 
@@ -115,7 +115,7 @@ fn set_bound(job: &mut Job, carriers: &Carriers, kernel: &Kernel, behaviour: Opt
         job.remark(region, || remark::num_threads_cut(asked, default));
     }
     // flang's host code may not pass the clause on. The bound alone then enforces it, also after a conversion to SPMD.
-    let room = if kernel.is_from_clang() { main_warp(kernel) } else { 0 };
+    let room = if kernel.is_from_flang { 0 } else { main_warp(kernel) };
     let allowed = clause(kernel).map(|clause| clause.saturating_add(room)).or(front_end_limit(kernel));
     let needed = behaviour.and_then(|behaviour| threads_needed(kernel, behaviour));
     let Some(wanted) = allowed.into_iter().chain(needed).min() else { return };

@@ -200,7 +200,7 @@ pub fn past_work_limit(job: &mut Job, scope: Scope) {
         job.remark(kernel.function, || {
             crate::remark::kernels::left_generic(&kernel.readable_name(), Blocker::TooComplex)
         });
-        if let Some(start) = spmd::stock::marker_position(job, kernel).filter(|_| kernel.is_from_clang()) {
+        if let Some(start) = spmd::stock::marker_position(job, kernel).filter(|_| !kernel.is_from_flang) {
             guards::keep_generic(job.module, start);
             job.edited();
         }

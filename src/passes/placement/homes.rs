@@ -29,7 +29,6 @@ use crate::{
 
 /// A larger captured variable costs more in every thread's registers than it does in shared memory.
 const MAX_PRIVATE_BYTES: u64 = 32;
-const AMD_STACK_ADDRESS_SPACE: u32 = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Home {
@@ -243,13 +242,19 @@ impl<'a> Chooser<'a> {
         if self.facts.escape.is_seen(object) && !self.can_be_recomputed(object, shape) {
             return;
         }
-        let is_amd = Vendor::of(self.facts.program.module) == Vendor::Amd;
+
         let refusal = match usage.atomic_update {
             _ if shape.is_none() => None,
             _ if self.skipped.contains(owner) || !self.in_scope.contains(owner) => return,
             _ if !self.job.options.stack => Some(Refusal::Disabled("no-stack")),
             Some(update) => Some(Refusal::Atomic(update)),
-            None if usage.address_spaces.iter().all(|&space| is_amd && space == AMD_STACK_ADDRESS_SPACE) => None,
+            None if usage
+                .address_spaces
+                .iter()
+                .all(|&space| space == Vendor::of(self.facts.program.module).stack_address_space()) =>
+            {
+                None
+            }
             None => Some(Refusal::AddressSpace),
         };
         match refusal {

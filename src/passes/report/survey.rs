@@ -35,7 +35,7 @@ impl Before {
     pub fn new(module: Module) -> Self {
         let original = |kernel: &Kernel| {
             let was_converted =
-                kernel.is_from_clang() && kernel.function.string_attribute(CONVERTED_ATTRIBUTE).is_some();
+                !kernel.is_from_flang && kernel.function.string_attribute(CONVERTED_ATTRIBUTE).is_some();
             (kernel.function, (if was_converted { Mode::Generic } else { kernel.mode }, front_end_limit(kernel)))
         };
         Self {

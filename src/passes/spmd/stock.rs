@@ -46,13 +46,15 @@ fn can_be_marked(job: &Job, kernel: &Kernel) -> bool {
 /// flang's regions have no wrapper for the workers to call, so its kernels only work once something converts them.
 pub fn can_stay_generic(job: &Job, facts: &Facts, index: usize) -> bool {
     let (program, kernel) = (&facts.program, &facts.program.kernels[index]);
+    // Clang always writes one, and looking costs a walk for each kernel.
+    let may_lack_wrappers = kernel.is_from_flang || !kernel.is_marked_openmp();
     let lacks_wrapper = |instance: InstanceId| {
         program
             .outgoing(instance)
             .any(|edge| edge.kind == EdgeKind::Region && edge.call.operand(parallel::WRAPPER).is_null())
     };
     can_be_marked(job, kernel)
-        && (kernel.is_from_clang() || !team_level(facts, [program.roots[index]]).into_iter().any(lacks_wrapper))
+        && !(may_lack_wrappers && team_level(facts, [program.roots[index]]).into_iter().any(lacks_wrapper))
 }
 
 fn team_level(facts: &Facts, roots: impl IntoIterator<Item = InstanceId>) -> Vec<InstanceId> {
