@@ -4,6 +4,7 @@
 // RUN:   -fno-discard-value-names -fpass-plugin=%plugin %s -o - | opt -passes=verify -S | FileCheck %s --implicit-check-not='call {{.*}}_shared('
 // CHECK: @row = internal addrspace(3) global [64 x i8] undef
 // CHECK-DAG: addrspacecast (ptr addrspace(3) @row to ptr addrspace(4))
+// CHECK-DAG: call {{.*}}@llvm.memset.p4.
 // CHECK-DAG: %own = alloca [4 x i8]
 // CHECK-DAG: addrspacecast ptr %own to ptr addrspace(4)
 #pragma omp declare target
@@ -18,7 +19,7 @@ static int twice(int value) {
 void run(int *out) {
 #pragma omp target teams map(out[:1])
   {
-    int row[16];
+    int row[16] = {0};
 #pragma omp parallel for
     for (int i = 0; i < 16; i++) row[i] = twice(i);
     *out = row[*out];

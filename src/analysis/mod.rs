@@ -3,6 +3,7 @@
 pub mod access;
 pub mod barriers;
 pub mod behaviour;
+pub mod casts;
 pub mod cfg;
 pub mod effects;
 pub mod escape;

@@ -114,8 +114,7 @@ impl Usages {
                 on(instruction.operand(0), &|usage| (usage.compared, usage.numeric) = (true, usage.numeric || numeric));
             }
             LLVMRet => instruction.operands().for_each(|operand| on(operand, &|usage| usage.returned = true)),
-            // On SPIR-V clang leaves an unused cast of each site to the stack.
-            LLVMAddrSpaceCast if instruction.is_used() => {
+            LLVMAddrSpaceCast if !super::casts::is_reversible(instruction) => {
                 if let Some(space) = instruction.ty().address_space().filter(|&space| space != generic) {
                     on(instruction.operand(0), &|usage| usage.address_spaces.push(space));
                 }

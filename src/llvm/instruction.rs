@@ -189,6 +189,13 @@ impl Value {
         unsafe { LLVMSetOperand(self.instruction(), index as u32, value.0) }
     }
 
+    /// Like `set_operand`, for a pointer of another address space, which a `getelementptr` then also yields. The caller
+    /// must mend whatever that leaves ill-typed.
+    pub fn set_pointer_operand(self, index: usize, pointer: Value) {
+        assert!(self.operand(index).ty().is_pointer() && pointer.ty().is_pointer());
+        unsafe { shim::offload_set_pointer_operand(self.instruction(), index as u32, pointer.0) }
+    }
+
     /// Replaces this plain call by a call of `callee`, whose parameters are the old ones and then `extra`.
     pub fn extend_call(self, callee: Value, extra: &[Value]) -> Value {
         assert!(self.is(Opcode::LLVMCall) && callee.parameters().count() == self.argument_count() + extra.len());

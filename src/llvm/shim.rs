@@ -36,6 +36,7 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub fn offload_erase_instruction(instruction: LLVMValueRef);
     pub fn offload_clear_tail_call(call: LLVMValueRef, forever: bool);
+    pub fn offload_set_pointer_operand(instruction: LLVMValueRef, index: u32, pointer: LLVMValueRef);
     pub fn offload_drop_body(function: LLVMValueRef);
     pub fn offload_drop_dead_constant_users(global: LLVMValueRef);
     pub fn offload_split_block(instruction: LLVMValueRef, name: *const c_char) -> LLVMBasicBlockRef;

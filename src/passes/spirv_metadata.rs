@@ -80,7 +80,7 @@ fn obstacle(function: Value) -> Option<EntryPointObstacle> {
             if user.is_call() && user.callee() == name {
                 return Some(EntryPointObstacle::Called);
             }
-            if user.is_alias() || (user.is_constant() && user.strip_casts() == function) {
+            if user.is_alias() || (user.is_constant() && user != function && user.strip_casts() == function) {
                 names.push(user);
             }
         }

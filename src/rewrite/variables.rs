@@ -1,7 +1,11 @@
 //! Moves variables between the runtime's allocator, the stack and shared memory.
 
 use crate::{
-    analysis::site::{RUNTIME_ALIGNMENT, Shape},
+    analysis::{
+        casts,
+        graph::reach,
+        site::{RUNTIME_ALIGNMENT, Shape},
+    },
     gpu::{
         callee::is_lifetime_marker,
         runtime::OPAQUE_SIZE_PREFIX,
@@ -19,7 +23,37 @@ pub fn at_entry(module: Module, function: Value) -> Builder {
     Builder::before(module, function.instructions().next().expect("a function with a body"))
 }
 
-fn remove(site: Value, frees: &[Value], replacement: Value) {
+/// Makes all that a reversible cast leads to use the generic pointer instead.
+fn reverse_cast(module: Module, cast: Value) {
+    let (mut pending, mut intrinsics) = (vec![(cast, cast.operand(0))], Vec::new());
+    while let Some((old, generic)) = pending.pop() {
+        for (user, operand) in old.uses().collect::<Vec<_>>() {
+            user.set_pointer_operand(operand, generic);
+            match user.opcode() {
+                Some(Opcode::LLVMAddrSpaceCast) => user.replace_and_erase(generic),
+                Some(Opcode::LLVMGetElementPtr) => pending.push((user, user)),
+                _ => intrinsics.extend(user.is_call().then_some(user)),
+            }
+        }
+    }
+    for call in reach(intrinsics, |_| None) {
+        let arguments: Vec<Value> = call.arguments().collect();
+        let stem: String = call.callee().name().split('.').take(2).collect::<Vec<_>>().join(".");
+        let spaces: String =
+            arguments.iter().filter_map(|argument| Some(format!(".p{}", argument.ty().address_space()?))).collect();
+        let name = format!("{stem}{spaces}.i{}", arguments[2].ty().int_width().expect("a length"));
+        Builder::before(module, call).call_named(&name, module.void(), &arguments);
+        call.erase();
+    }
+    cast.erase();
+}
+
+fn remove(module: Module, site: Value, frees: &[Value], replacement: Value) {
+    site.users()
+        .filter(|&user| casts::is_reversible(user))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|cast| reverse_cast(module, cast));
     frees.iter().for_each(|free| free.erase());
     site.replace_and_erase(replacement);
 }
@@ -33,7 +67,7 @@ pub fn to_stack(module: Module, site: Value, shape: &Shape, mark: bool) {
         alloca.set_attachment(STACK_MARK, module.node(&[]));
     }
     let pointer = builder.cast_pointer(alloca, site.ty());
-    remove(site, &shape.frees, pointer);
+    remove(module, site, &shape.frees, pointer);
     alloca.set_name(&name);
 }
 
@@ -51,10 +85,10 @@ pub fn add_shared(module: Module, name: &str, size: u64, alignment: u64) -> Valu
 }
 
 /// Replaces a site or an alloca by the bytes of a shared variable from `offset` on.
-pub fn to_shared(variable: Value, shape: &Shape, shared: Value, offset: u64) {
+pub fn to_shared(module: Module, variable: Value, shape: &Shape, shared: Value, offset: u64) {
     let address = if offset == 0 { shared } else { shared.constant_offset(offset) };
     if variable.is_call() {
-        remove(variable, &shape.frees, address.constant_cast(variable.ty()));
+        remove(module, variable, &shape.frees, address.constant_cast(variable.ty()));
     } else {
         replace_alloca(variable, |ty| address.constant_cast(ty));
     }

@@ -187,6 +187,13 @@ void offload_clear_tail_call(LLVMValueRef Call, bool Forever) {
     C->setTailCallKind(Forever ? CallInst::TCK_NoTail : CallInst::TCK_None);
 }
 
+void offload_set_pointer_operand(LLVMValueRef Instr, unsigned Index, LLVMValueRef Pointer) {
+  auto *I = unwrap<Instruction>(Instr);
+  I->setOperand(Index, unwrap(Pointer));
+  if (isa<GetElementPtrInst>(I))
+    I->mutateType(unwrap(Pointer)->getType());
+}
+
 void offload_drop_body(LLVMValueRef F) { unwrap<Function>(F)->dropAllReferences(); }
 
 void offload_drop_dead_constant_users(LLVMValueRef Global) { unwrap<Constant>(Global)->removeDeadConstantUsers(); }

@@ -148,7 +148,13 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
         let global = variables::add_shared(module, &name, block.size, block.align);
         global.set_attachment(variables::SHARED_MARK, slots::note(module, &members, &homes.variables, &sources));
         for (variable, offset) in members.into_iter().map(|(index, offset)| (&homes.variables[index], offset)) {
-            variables::to_shared(variable.value, variable.shape.as_ref().expect("it was placed"), global, offset);
+            variables::to_shared(
+                module,
+                variable.value,
+                variable.shape.as_ref().expect("it was placed"),
+                global,
+                offset,
+            );
         }
         edited = true;
     }
