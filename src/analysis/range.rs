@@ -13,13 +13,16 @@ use super::{
 };
 use crate::{
     gpu::runtime::OPAQUE_SIZE_PREFIX,
-    llvm::{Block, Opcode::*, Predicate, Predicate::*, Value},
+    llvm::{Block, Opcode::*, Predicate, Predicate::*, Slot, Value},
 };
 
 /// The size of an allocation, if it is a constant or one that we have hidden from `openmp-opt`.
 pub fn constant_size(site: Value) -> Option<u64> {
     let size = site.operand(0);
-    let hidden = size.is(LLVMLoad).then(|| size.operand(0).strip_casts()).filter(|from| from.is_global_variable());
+    // The shield pads the size in small blocks.
+    let load =
+        if size.is(LLVMSelect) && site.has_attribute(Slot::Function, "nobuiltin") { size.operand(2) } else { size };
+    let hidden = load.is(LLVMLoad).then(|| load.operand(0).strip_casts()).filter(|from| from.is_global_variable());
     match hidden.filter(|from| from.name().starts_with(OPAQUE_SIZE_PREFIX)) {
         Some(variable) => variable.initializer()?.as_unsigned(),
         None => size.as_unsigned(),

@@ -1,5 +1,6 @@
 //! Moves variables between the runtime's allocator, the stack and shared memory.
 
+use super::hardware::Hardware;
 use crate::{
     analysis::{
         casts,
@@ -18,6 +19,9 @@ use crate::{
 pub const SHARED_MARK: &str = "offload.slot";
 /// Likewise on allocas, for `stack-limit`.
 pub const STACK_MARK: &str = "offload.stack";
+
+/// The size of the stack in shared memory from which the runtime serves small blocks.
+const RUNTIME_STACK_BYTES: u64 = 512;
 
 pub fn at_entry(module: Module, function: Value) -> Builder {
     Builder::before(module, function.instructions().next().expect("a function with a body"))
@@ -157,5 +161,13 @@ pub fn shield(module: Module, site: Value) {
         variable.hide();
         variable
     });
-    site.set_operand(0, Builder::before(module, site).load(size.ty(), variable, 8));
+    let builder = Builder::before(module, site);
+    let mut hidden = builder.load(size.ty(), variable, 8);
+    if bytes <= RUNTIME_STACK_BYTES && Vendor::of(module).has_intrinsics() {
+        // In a small block a thread gets more of the allocator's stack than its one-byte counter can count, so that
+        // allocations overlap. One that is too large for that stack goes to `malloc`, as it does in any larger block.
+        let is_small = builder.less(Hardware::new(module).block_size(&builder), builder.i32(33), false);
+        hidden = builder.select(is_small, size.ty().constant(RUNTIME_STACK_BYTES as i64 + 1), hidden);
+    }
+    site.set_operand(0, hidden);
 }

@@ -105,7 +105,7 @@ impl Copier {
         });
 
         let all: Vec<&Variable> = shared.variables.iter().flatten().map(|&at| &homes.variables[at]).collect();
-        let (mut finder, used, mut separations) = (ConflictFinder::new(facts, &all), shared.used(), Vec::new());
+        let (mut finder, mut separations) = (ConflictFinder::new(facts, &all), Vec::new());
         let (mut allowance, mut urgent) = (std::mem::take(&mut self.for_kernels), 0);
         for kernel in kernels.into_iter().take(MAX_TRIALS) {
             let variables: Vec<&Variable> = variables_of(kernel).collect();
@@ -124,8 +124,8 @@ impl Copier {
                 is_charged_widely(facts, &groups[group])
                     && groups_of[kernel].iter().any(|&other| is_inside(&groups[group], &groups[other]))
             });
-            let saving = (used[kernel] + burdens.map(|&group| shared.plan.layouts[group].bytes).sum::<u64>())
-                .saturating_sub(alone.bytes);
+            let paid = groups_of[kernel].iter().chain(burdens).map(|&group| shared.plan.layouts[group].bytes);
+            let saving = paid.sum::<u64>().saturating_sub(alone.bytes);
             if !places_all && (placed(&alone) < placed_now || saving < MIN_SAVING_BYTES) {
                 continue;
             }
