@@ -120,6 +120,10 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
     }
 
     let mut edited = !kept_generic.is_empty();
+    let kernels = (0..modes.selected.len()).filter(|&kernel| modes.selected[kernel] && job.options.shield);
+    for (launch, is_always_nested) in spmd::nesting::overlooked(facts, kernels) {
+        edited |= spmd::nesting::serialize(module, launch, is_always_nested);
+    }
     kept_generic.into_iter().for_each(|start| guards::keep_generic(module, start));
     for variable in homes.variables.iter().filter(|_| job.options.shield) {
         variable.misaligned_shape().inspect(|shape| variables::realign(module, variable.value, shape));

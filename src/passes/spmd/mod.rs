@@ -7,6 +7,7 @@
 //! `num_threads` left out. Lowering the runtime mends nested and partial regions, so those convert if it will follow.
 
 pub mod guards;
+pub mod nesting;
 pub mod stock;
 
 use rustc_hash::FxHashMap;

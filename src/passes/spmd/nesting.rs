@@ -1,0 +1,53 @@
+//! Keeps nested regions serial where `openmp-opt` would overlook them.
+//!
+//! It clears a kernel's flag for nested parallelism if the inner region lies behind an indirect call, and the runtime
+//! then hands that region to workers that are busy. So such a region gets a condition that is false inside another.
+
+use crate::{
+    analysis::{Facts, graph::reach, threads::Level},
+    gpu::{
+        callee::Traits,
+        runtime::{Runtime, parallel},
+    },
+    llvm::{Builder, Module, Value},
+};
+
+const MARK: &str = "offload-serial-if-nested";
+
+/// The regions to change, each with whether it is always nested.
+pub fn overlooked(facts: &Facts, kernels: impl Iterator<Item = usize>) -> Vec<(Value, bool)> {
+    let program = &facts.program;
+    let is_nested = |instance: usize| program.instances[instance].context.level == Level::Parallel;
+    let nesting =
+        kernels.map(|kernel| program.roots[kernel]).filter(|&root| facts.behaviour[root].regions.has(Traits::LAUNCH));
+    let edges = program.below(nesting).into_iter().flat_map(|instance| program.outgoing(instance));
+    let hidden =
+        program.below(edges.filter(|edge| edge.operand.is_none() && is_nested(edge.callee)).map(|edge| edge.callee));
+    let is_open = |at: &Value| {
+        program.callees.runtime(*at) == Some(Runtime::Parallel)
+            && !at.operand(parallel::CONDITION).is_null()
+            && at.string_attribute(MARK).is_none()
+    };
+    let launches = reach(hidden.into_iter().flat_map(|instance| program.notable(instance)).filter(is_open), |_| None);
+    launches
+        .into_iter()
+        .map(|launch| (launch, program.instances_of[&launch.function()].iter().all(|&instance| is_nested(instance))))
+        .collect()
+}
+
+/// Returns whether it could. A runtime that is linked in already holds only what the program used.
+pub fn serialize(module: Module, launch: Value, is_always_nested: bool) -> bool {
+    let builder = Builder::before(module, launch);
+    let is_linked = !launch.direct_callee().is_some_and(Value::is_declaration);
+    let condition = if is_always_nested {
+        builder.i32(0)
+    } else if is_linked && module.function("omp_get_level").is_none() {
+        return false;
+    } else {
+        let is_outermost = builder.equal(builder.call_named("omp_get_level", module.int(32), &[]), builder.i32(0));
+        builder.select(is_outermost, launch.operand(parallel::CONDITION), builder.i32(0))
+    };
+    launch.set_operand(parallel::CONDITION, condition);
+    launch.set_string_attribute(MARK, "");
+    true
+}
