@@ -17,15 +17,7 @@ pub struct Escape {
 
 /// Gives each object the cause of the first start that reaches it.
 fn spread(program: &Program, starts: impl Iterator<Item = (ObjectId, Value)>) -> Vec<Option<Value>> {
-    let mut causes = vec![None; program.objects.len()];
-    let mut pending: std::collections::VecDeque<(ObjectId, Value)> = starts.collect();
-    while let Some((object, cause)) = pending.pop_front() {
-        if causes[object].is_none() {
-            causes[object] = Some(cause);
-            pending.extend(program.objects[object].contents.iter().map(|&inner| (inner, cause)));
-        }
-    }
-    causes
+    super::graph::spread(program.objects.len(), starts, |object| program.objects[object].contents.iter().copied())
 }
 
 impl Escape {

@@ -58,6 +58,23 @@ where
     found
 }
 
+/// For each of the nodes, the cause of the nearest start that reaches it; among equally near ones, of the first.
+pub fn spread<T: Copy, I: IntoIterator<Item = usize>>(
+    nodes: usize,
+    starts: impl IntoIterator<Item = (usize, T)>,
+    mut next: impl FnMut(usize) -> I,
+) -> Vec<Option<T>> {
+    let mut causes = vec![None; nodes];
+    let mut pending: std::collections::VecDeque<(usize, T)> = starts.into_iter().collect();
+    while let Some((node, cause)) = pending.pop_front() {
+        if causes[node].is_none() {
+            causes[node] = Some(cause);
+            pending.extend(next(node).into_iter().map(|node| (node, cause)));
+        }
+    }
+    causes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -221,6 +221,19 @@ impl Program {
         super::graph::reach(starts, |instance| self.incoming(instance).map(|edge| edge.caller))
     }
 
+    /// For each instance, the nearest of these causes in it or below it.
+    pub fn causes_below<T: Copy>(&self, causes: impl IntoIterator<Item = (InstanceId, T)>) -> Vec<Option<T>> {
+        super::graph::spread(self.instances.len(), causes, |instance| self.incoming(instance).map(|edge| edge.caller))
+    }
+
+    /// The instances that these reach without opening a region, themselves included.
+    pub fn at_same_level(&self, starts: impl IntoIterator<Item = InstanceId>) -> Vec<InstanceId> {
+        super::graph::reach(starts, |instance| {
+            let calls = self.outgoing(instance).filter(|edge| matches!(edge.kind, EdgeKind::Call | EdgeKind::Callback));
+            calls.map(|edge| edge.callee)
+        })
+    }
+
     pub fn instance_set(&self, instances: impl IntoIterator<Item = InstanceId>) -> FixedBitSet {
         let mut set = FixedBitSet::with_capacity(self.instances.len());
         set.extend(instances);

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     analysis::{
         Facts, access,
+        graph::spread,
         program::{Edge, EdgeKind, InstanceId, Program},
     },
     gpu::{
@@ -82,20 +83,14 @@ impl Obstacles {
         let users = program.above(callers.flat_map(|entry| entry.1.iter().copied()));
         let uses_runtime = users.into_iter().map(|instance| program.instances[instance].function).collect();
         let launchers = program.kernels.iter().filter_map(|kernel| Some((kernel.init?, kernel.function))).collect();
-        let mut obstacles = Self { below: vec![None; program.instances.len()], uses_runtime, launchers };
+        let mut obstacles = Self { below: Vec::new(), uses_runtime, launchers };
 
         let in_kernels = program.below(program.roots.iter().copied()).into_iter();
-        let mut pending: std::collections::VecDeque<(InstanceId, Dependence)> = in_kernels
-            .filter_map(|instance| Some((instance, obstacles.own(program, instance, is_forecast)?)))
-            .collect();
-        while let Some((instance, dependence)) = pending.pop_front() {
-            if obstacles.below[instance].is_none() {
-                obstacles.below[instance] = Some(dependence);
-                // No wrapper runs in SPMD mode.
-                let callers = program.incoming(instance).filter(|edge| edge.kind != EdgeKind::Wrapper);
-                pending.extend(callers.map(|edge| (edge.caller, dependence)));
-            }
-        }
+        let own = in_kernels.filter_map(|instance| Some((instance, obstacles.own(program, instance, is_forecast)?)));
+        // No wrapper runs in SPMD mode.
+        let callers =
+            |instance| program.incoming(instance).filter(|edge| edge.kind != EdgeKind::Wrapper).map(|edge| edge.caller);
+        obstacles.below = spread(program.instances.len(), own, callers);
         obstacles
     }
 

@@ -71,14 +71,7 @@ impl Dropouts {
         failures: impl IntoIterator<Item = (InstanceId, Blocker)>,
     ) -> bool {
         let program = &facts.program;
-        let mut causes: Vec<Option<Blocker>> = vec![None; program.instances.len()];
-        let mut pending: std::collections::VecDeque<(InstanceId, Blocker)> = failures.into_iter().collect();
-        while let Some((instance, blocker)) = pending.pop_front() {
-            if causes[instance].is_none() {
-                causes[instance] = Some(blocker);
-                pending.extend(program.incoming(instance).map(|edge| (edge.caller, blocker)));
-            }
-        }
+        let causes = program.causes_below(failures);
         let before = self.0.len();
         let failed = (0..program.roots.len()).filter(|&kernel| modes.is_parallel(kernel));
         self.0.extend(failed.filter_map(|kernel| Some((kernel, causes[program.roots[kernel]]?))));
@@ -229,12 +222,7 @@ impl Modes {
     /// Switches the modes, and returns whether any changed.
     pub fn apply(&self, job: &Job, facts: &Facts) -> bool {
         let program = &facts.program;
-        let team_level = crate::analysis::graph::reach(self.parallel_roots(facts), |instance| {
-            program
-                .outgoing(instance)
-                .filter(|edge| program.callees.runtime(edge.call) != Some(Runtime::Parallel))
-                .map(|edge| edge.callee)
-        });
+        let team_level = program.at_same_level(self.parallel_roots(facts));
         for edge in team_level.into_iter().flat_map(|instance| program.outgoing(instance)) {
             if program.callees.runtime(edge.call) == Some(Runtime::Parallel) && !is_unconditional(edge.call) {
                 condition_as_team_size(job, edge.call);

@@ -14,7 +14,6 @@ use crate::{
         Facts, access,
         barriers::{self, Body, Event, Footprint, Place},
         behaviour::is_unconditional,
-        graph::reach,
         places::Places,
         program::{EdgeKind, InstanceId, ObjectId, ObjectKind, OrderedMap},
         slots::Slots,
@@ -54,14 +53,7 @@ pub fn can_stay_generic(job: &Job, facts: &Facts, index: usize) -> bool {
             .any(|edge| edge.kind == EdgeKind::Region && edge.call.operand(parallel::WRAPPER).is_null())
     };
     can_be_marked(job, kernel)
-        && !(may_lack_wrappers && team_level(facts, [program.roots[index]]).into_iter().any(lacks_wrapper))
-}
-
-fn team_level(facts: &Facts, roots: impl IntoIterator<Item = InstanceId>) -> Vec<InstanceId> {
-    reach(roots, |instance| {
-        let edges = facts.program.outgoing(instance);
-        edges.filter(|edge| matches!(edge.kind, EdgeKind::Call | EdgeKind::Callback)).map(|edge| edge.callee)
-    })
+        && !(may_lack_wrappers && program.at_same_level([program.roots[index]]).into_iter().any(lacks_wrapper))
 }
 
 /// Reports the kernels to keep generic, and returns where their markers go.
@@ -134,7 +126,7 @@ impl<'a> Hazards<'a> {
     fn find(mut self, roots: impl Iterator<Item = InstanceId>) -> Vec<Option<Value>> {
         let program = &self.facts.program;
         let instances: OrderedMap<InstanceId, ()> =
-            team_level(self.facts, roots).into_iter().map(|instance| (instance, ())).collect();
+            program.at_same_level(roots).into_iter().map(|instance| (instance, ())).collect();
         let mut bodies = Vec::new();
         for &instance in instances.keys() {
             let cfg = program.cfg(program.instances[instance].function);
@@ -157,16 +149,8 @@ impl<'a> Hazards<'a> {
             bodies.push(Body { cfg, events, independent: None });
         }
         let needed = barriers::needed(&bodies, self.stores.len());
-        let mut pending: std::collections::VecDeque<_> = self.found.into_iter().collect();
-        pending.extend(self.stores.into_iter().zip(needed).filter(|pair| pair.1).map(|pair| pair.0));
-        let mut hazards = vec![None; program.instances.len()];
-        while let Some((instance, at)) = pending.pop_front() {
-            if hazards[instance].is_none() {
-                hazards[instance] = Some(at);
-                pending.extend(program.incoming(instance).map(|edge| (edge.caller, at)));
-            }
-        }
-        hazards
+        let races = self.stores.into_iter().zip(needed).filter(|pair| pair.1).map(|pair| pair.0);
+        program.causes_below(self.found.into_iter().chain(races))
     }
 
     fn is_on_stack(&self, object: ObjectId) -> bool {
