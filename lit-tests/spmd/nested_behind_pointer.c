@@ -1,0 +1,24 @@
+// A nested region behind an indirect call gets a false condition, as openmp-opt would overlook it. Behind a direct
+// call it stays as it is.
+//
+// RUN: %raw-amd -DCALLEE='(a[0] ? inner : other)' | %opt -passes=offload-globalization -S \
+// RUN:   | FileCheck %s --check-prefix=HIDDEN
+// RUN: %raw-amd -DCALLEE=inner | %opt -passes=offload-globalization -S | FileCheck %s --check-prefix=SEEN
+// HIDDEN: call void @__kmpc_parallel_{{.*}}, i32 0, i32 -1, i32 -1, ptr @inner_omp_outlined,
+// SEEN: call void @__kmpc_parallel_{{.*}}, i32 1, i32 -1, i32 -1, ptr @inner_omp_outlined,
+#pragma omp declare target
+static void inner(int *a) {
+#pragma omp parallel
+  a[1] = 1;
+}
+static void other(int *a) { a[2] = 1; }
+#pragma omp end declare target
+
+void kernel(int *a) {
+#pragma omp target teams
+  {
+    a[3] = 1;
+#pragma omp parallel
+    CALLEE(a);
+  }
+}

@@ -1,0 +1,18 @@
+// With chunks of one iteration the inner loop runs once, so its back edge goes. Larger chunks keep it.
+//
+// RUN: %raw-amd -DCHUNK=1 | %opt -passes=offload-spmd -S | FileCheck %s --check-prefixes=CHECK,FLAT
+// RUN: %raw-amd -DCHUNK=2 | %opt -passes=offload-spmd -S | FileCheck %s --check-prefixes=CHECK,KEPT
+// CHECK: call void @__kmpc_for_static_init_4(
+// CHECK: {{^}}omp.inner.for.inc:
+// FLAT: br label %omp.inner.for.{{end|cond.cleanup}}
+// KEPT: br label %omp.inner.for.cond{{$|,}}
+// CHECK-EMPTY:
+// CHECK-NEXT: {{^}}omp.inner.for.end:
+void kernel(int *a, int n) {
+#pragma omp target teams
+  {
+    a[0] = n;
+#pragma omp parallel for schedule(static, CHUNK)
+    for (int i = 0; i < n; i++) a[i]++;
+  }
+}
