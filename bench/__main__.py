@@ -21,8 +21,8 @@ class Benchmark:
     toolchain: Toolchain
     directory: Path
 
-    def publish(self, part: str, tables: str, origin: str) -> None:
-        text = f"{tables}\n\n{origin}, with LLVM {self.toolchain.version()}: `python3 -m bench {part}`."
+    def publish(self, part: str, tables: str, origin: str, version: str | None = None) -> None:
+        text = f"{tables}\n\n{origin}, with LLVM {version or self.toolchain.version()}: `python3 -m bench {part}`."
         print(text, end="\n\n", flush=True)
         if not self.options.print_only:
             report.replace_section(self.options.docs / "figures.md", part, text)
@@ -49,12 +49,19 @@ class Benchmark:
         self.publish_cpu_times("link", link_time.measure(self.toolchain, self.options.link_kernels, self.directory))
 
     def timing(self) -> None:
-        if gpu := self.options.gpu or timing.find_gpu(self.toolchain):
-            self.publish("timing", timing.measure(self.toolchain, gpu, self.directory), f"Timings on one {gpu} GPU")
-        elif "timing" in self.options.parts:
-            raise BenchError("no GPU was found; if there is one, name its architecture with --gpu")
-        else:
-            progress("timing: skipped, as no GPU was found")
+        options = self.options
+        programs = options.from_bundle or options.bundle or self.directory
+        if not options.from_bundle:
+            gpu = options.gpu or timing.find_gpu(self.toolchain)
+            if not gpu and "timing" in options.parts:
+                raise BenchError("no GPU was found; if there is one, name its architecture with --gpu")
+            if not gpu:
+                progress("timing: skipped, as no GPU was found")
+                return
+            timing.build(self.toolchain, gpu, programs)
+        if not options.bundle:
+            gpu, version = timing.built_for(programs)
+            self.publish("timing", timing.measure(programs), f"Timings on one {timing.name_gpu(gpu)}", version)
 
 
 # The parts that measure memory come first, while this process is still smaller than opt.
@@ -99,18 +106,24 @@ def _parser() -> argparse.ArgumentParser:
     add("--workload", choices=names, action="append", metavar="NAME", help="for counts: likewise, these workloads")
     add("--keep", type=Path, metavar="DIR", help="keep the generated inputs and the images there")
     add("--gpu", metavar="ARCH", help="for timing (default: the first GPU found)")
+    halves = parser.add_mutually_exclusive_group().add_argument
+    halves("--bundle", type=Path, metavar="DIR", help="for timing: only build, into DIR")
+    halves("--from-bundle", type=Path, metavar="DIR", help="for timing: only run what DIR holds; needs no LLVM")
     return parser
 
 
 def main() -> int:
     parser = _parser()
     options = parser.parse_intermixed_args()
+    if (options.bundle or options.from_bundle) and options.parts != ["timing"]:
+        parser.error("--bundle and --from-bundle are for the part `timing` alone")
     options.print_only |= bool(options.arch or options.workload)
     if not options.print_only and not (options.docs / "figures.md").is_file():
         parser.error(f"{options.docs} holds no figures.md")
     toolchain = Toolchain(llvm=options.llvm.resolve(), plugin=options.plugin.resolve())
     try:
-        toolchain.check()
+        if not options.from_bundle:
+            toolchain.check()
         with tempfile.TemporaryDirectory(prefix="offload-bench-") as directory:
             benchmark = Benchmark(options, toolchain, (options.keep or Path(directory)).resolve())
             benchmark.directory.mkdir(parents=True, exist_ok=True)

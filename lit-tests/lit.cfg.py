@@ -1,4 +1,4 @@
-"""lit configuration: `lit lit-tests -Dllvm=PREFIX -Dplugin=PATH [-Dgpu=ARCH]`. docs/testing.md has the reference."""
+"""lit configuration: `lit lit-tests -Dllvm=PREFIX -Dplugin=PATH [-Dgpu=ARCH [-Dbundle=DIR]]`. See docs/testing.md."""
 
 import os
 import platform
@@ -80,6 +80,8 @@ config.environment["OFFLOAD_TEST_PLUGIN"] = str(plugin)
 config.environment["CUDA_PATH"] = str(cuda)
 if gpu:
     config.environment["OFFLOAD_TEST_GPU"] = gpu
+    if bundle := lit_config.params.get("bundle"):
+        config.environment["OFFLOAD_TEST_BUNDLE"] = str(Path(bundle).absolute())
     for variable in ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"):
         if variable in os.environ:
             config.environment[variable] = os.environ[variable]
@@ -107,7 +109,7 @@ if can_link and (llvm / "lib/libomptarget-nvptx-sm_80.bc").exists():
 if gpu:
     if "executor" not in features:
         lit_config.fatal(f"-Dgpu={gpu} needs LLVM 19 with clang, lld and the OpenMP device runtime in {llvm}")
-    features.add("gpu")
+    features.update(["gpu", "nvidia-gpu"] if gpu.startswith("sm_") else ["gpu"])
 
 # ---- Substitutions
 

@@ -7,14 +7,12 @@
 #include <ompx.h>
 #include <stdio.h>
 enum { TEAMS = 2, N = 150 };
-#pragma omp declare target
-static int tile[N];
-#pragma omp allocate(tile) allocator(omp_pteam_mem_alloc)
-#pragma omp end declare target
 int main(void) {
   int out[TEAMS][N];
 #pragma omp target teams ompx_bare num_teams(TEAMS) thread_limit(N) map(from : out)
   {
+    int tile[N];
+#pragma omp allocate(tile) allocator(omp_pteam_mem_alloc)
     int id = ompx_thread_id_x(), team = ompx_block_id_x();
     tile[id] = 1000 * team + id;
     ompx_sync_block_acq_rel();

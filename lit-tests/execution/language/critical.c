@@ -1,6 +1,8 @@
 // Captured scalars that a region updates under `critical` and with atomics stay one per team.
 //
+// LLVM 19's NVPTX runtime lacks the lock functions that a real link needs, also without the plugin.
 // REQUIRES: executor
+// UNSUPPORTED: nvidia-gpu
 // RUN: %run %s | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>

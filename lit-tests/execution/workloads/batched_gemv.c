@@ -4,7 +4,8 @@
 //
 // REQUIRES: executor
 // RUN: %run %s --no-allocations | FileCheck %s
-// RUN: %run %s --no-allocations --cflag=-g --config O0,O0+lto | FileCheck %s
+// ptxas refuses to optimize -O0 code with debug information.
+// RUN: %if !nvidia-gpu %{ %run %s --no-allocations --cflag=-g --config O0,O0+lto | FileCheck %s %}
 // CHECK: {{^ok$}}
 #include <stdio.h>
 #include <stdlib.h>

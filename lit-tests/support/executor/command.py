@@ -11,13 +11,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from . import bundle
 from .configuration import DEFAULT_MATRIX, DEFAULT_ORDERS, Configuration, parse_order
-from .gpu import GpuProgram
+from .gpu import GpuProgram, run_on_gpu
 from .program import Checks, Program
 from .result import Result
 from .toolchain import BuildError, Toolchain
 
 T = TypeVar("T")
+BUNDLE_HELP = "build for --gpu into DIR, to run elsewhere; the first configuration runs on the CPU for the right output"
 
 
 def _list_of(parse: Callable[[str], T]) -> Callable[[str], list[T]]:
@@ -61,6 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--llvm", type=Path, metavar="PREFIX", help="LLVM 19's installation")
     add("--plugin", type=Path, help="the plugin's library")
     add("--gpu", default=os.environ.get("OFFLOAD_TEST_GPU"), metavar="ARCH", help="run on a real GPU, such as sm_90")
+    add("--bundle", type=Path, default=os.environ.get("OFFLOAD_TEST_BUNDLE"), metavar="DIR", help=BUNDLE_HELP)
     return parser
 
 
@@ -72,13 +75,15 @@ class Matrix:
         self.toolchain = replace(default, llvm=llvm.absolute(), plugin=plugin.absolute())
         self.emulated = Program(self.toolchain, options.sources, directory, options.cflag, options.via_amdgpu)
         self.real = GpuProgram(self.toolchain, options.sources, directory, options.cflag, options.gpu)
+        self.gpu = None if options.bundle else options.gpu
+        """The GPU on which programs run now."""
         self.first: tuple[str, str] | None = None
         """The configuration and the output of the first run that passed."""
 
     def _run(self, configuration: Configuration) -> list[Result]:
         options = self.options
-        if options.gpu:
-            return [self.real.run(self.real.build(configuration), options.arg, options.timeout)]
+        if self.gpu:
+            return [run_on_gpu(self.real.build(configuration), options.arg, options.timeout)]
         checks = Checks("races" not in options.allow, "unwritten" not in options.allow, options.timeout)
         image = self.emulated.build(configuration, options.device_filter)
         return self.emulated.run(image, options.order, options.arg, checks)
@@ -87,7 +92,7 @@ class Matrix:
         if not result.ok:
             yield result.explain()
             return
-        if not result.launches and not self.options.gpu:
+        if not result.launches and not self.gpu:
             yield "the program launched no kernel"
         self.first = self.first or (configuration.name, result.stdout)
         if result.stdout != self.first[1]:
@@ -104,14 +109,14 @@ class Matrix:
         options = self.options
         valued = {
             "config": [configuration.name],
-            "order": [None if options.gpu else order],
+            "order": [None if self.gpu else order],
             "cflag": options.cflag,
             "arg": options.arg,
             "allow": options.allow,
             "max-shared": [options.max_shared],
             "timeout": [options.timeout if options.timeout != Checks.seconds else None],
             "device-filter": [options.device_filter],
-            "gpu": [options.gpu],
+            "gpu": [self.gpu],
             "llvm": [self.toolchain.llvm],
             "plugin": [self.toolchain.plugin],
             "keep": ["target/replay"],
@@ -137,6 +142,20 @@ class Matrix:
                 return False
         return True
 
+    def is_bundled(self, configurations: list[Configuration]) -> bool:
+        options = self.options
+        if not self.passes(configurations[0]) or not self.first:
+            return False
+        name = " ".join(
+            [*(f"{path.parent.name}/{path.name}" for path in options.sources), *options.cflag, *options.arg]
+        )
+        try:
+            bundle.add(options.bundle, name, self.real, configurations, options.arg, self.first[1])
+        except BuildError as error:
+            print(f"FAIL: build for {options.gpu} failed: {error}", file=sys.stderr)
+            return False
+        return True
+
 
 def main() -> int:
     parser = _parser()
@@ -144,6 +163,8 @@ def main() -> int:
     for source in options.sources:
         if not source.is_file():
             parser.error(f"{source} is not a file")
+    if options.bundle and not options.gpu:
+        parser.error("--bundle needs --gpu")
     if options.gpu and (options.device_filter or options.counters):
         parser.error("--device-filter and --counters need the emulated device, not a GPU")
     chosen = [*(options.config or DEFAULT_MATRIX), *options.also]
@@ -153,7 +174,7 @@ def main() -> int:
     with contextlib.ExitStack() as cleanup:
         directory = options.keep or Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="executor-")))
         matrix = Matrix(options, directory)
-        outcomes = [matrix.passes(each) for each in configurations]
+        outcomes = [matrix.is_bundled(configurations)] if options.bundle else list(map(matrix.passes, configurations))
     if matrix.first:
         print(matrix.first[1], end="")
     return 0 if all(outcomes) else 1

@@ -1,6 +1,6 @@
 """The ways in which device code is built. Each has a name such as `O2+lto+no-spmd`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 LEVELS = ("O0", "O1", "O2", "O3")
 OPTIMIZER_FLAGS = {
@@ -50,6 +50,15 @@ class Configuration:
     @property
     def optimized(self) -> bool:
         return self.level != "O0" or self.lto
+
+    @property
+    def loads_plugin(self) -> bool:
+        return self.plugin_at_compile or self.plugin_at_link
+
+    @property
+    def real_build(self) -> "Configuration":
+        """Equal for two that clang's driver builds alike: it always links with LTO, unless the runtime comes early."""
+        return replace(self, name="", lto=not self.early_runtime)
 
 
 DEFAULT_MATRIX = tuple(

@@ -46,5 +46,6 @@ class GpuProgram:
         self.toolchain.run("clang++", *link_flags, *objects, "-o", executable, plugin_options=options)
         return executable
 
-    def run(self, executable: Path, arguments: Sequence[str], seconds: float) -> Result:
-        return run_process([executable, *arguments], {"OMP_TARGET_OFFLOAD": "mandatory"}, "gpu", seconds)
+
+def run_on_gpu(executable: Path, arguments: Sequence[str], wall_seconds: float) -> Result:
+    return run_process([executable, *arguments], {"OMP_TARGET_OFFLOAD": "mandatory"}, "gpu", wall_seconds)

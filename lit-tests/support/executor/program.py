@@ -37,7 +37,7 @@ def configuration_directory(parent: Path, configuration: Configuration) -> Path:
     return directory
 
 
-def run_process(command: Sequence[str | Path], variables: Mapping[str, str], order: str, seconds: float) -> Result:
+def run_process(command: Sequence[str | Path], variables: Mapping[str, str], order: str, wall_seconds: float) -> Result:
     # The user's OpenMP settings would change the launch geometry or the choice of device.
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("OMP_")}
     try:
@@ -49,7 +49,7 @@ def run_process(command: Sequence[str | Path], variables: Mapping[str, str], ord
             text=True,
             errors="replace",
             check=False,
-            timeout=seconds * WALL_CLOCK_FACTOR,
+            timeout=wall_seconds,
         )
     except subprocess.TimeoutExpired:
         return Result(order, 1, "", "", fault=Fault("timeout", "the program did not end"))
@@ -149,7 +149,8 @@ class Program:
             "OMP_TARGET_OFFLOAD": "mandatory",
             "TMPDIR": str(image.parent),
         }
-        parent = run_process([self._executable, *arguments], variables, orders[0], checks.seconds * len(orders))
+        wall_seconds = checks.seconds * len(orders) * WALL_CLOCK_FACTOR
+        parent = run_process([self._executable, *arguments], variables, orders[0], wall_seconds)
         if not parent.ok:
             return [parent]
         results = []
@@ -165,4 +166,4 @@ class Program:
     def run_on_host(self, arguments: Sequence[str] = (), seconds: float = Checks.seconds) -> Result:
         """Runs the host's own version of each target region, as a reference."""
         variables = {"OMP_TARGET_OFFLOAD": "disabled", "OMP_WAIT_POLICY": "passive", "KMP_WARNINGS": "off"}
-        return run_process([self._executable, *arguments], variables, "host", seconds)
+        return run_process([self._executable, *arguments], variables, "host", seconds * WALL_CLOCK_FACTOR)

@@ -36,6 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--reduce", type=Path, metavar="DIR", help="shrink each program that fails, and write it to DIR/SEED")
     add("--device-filter", metavar="COMMAND", help="pipe the final device IR through a command")
     add("--gpu", default=os.environ.get("OFFLOAD_TEST_GPU"), metavar="ARCH", help="run on a real GPU, such as sm_90")
+    add("--bundle", type=Path, metavar="DIR", help="build for --gpu into DIR, to run elsewhere")
     return parser
 
 
@@ -79,7 +80,8 @@ def _run_seed(options: argparse.Namespace, seed: int) -> tuple[Verdict, list[str
         return "ok", [str(path) for path in program.write(options.write / str(seed))]
 
     orders = options.order or ["ascending", "descending", str(seed)]
-    trial = Trial(chosen_toolchain(options), orders, options.gpu, options.device_filter)
+    bundle = (options.bundle, f"seed {seed}") if options.bundle else None
+    trial = Trial(chosen_toolchain(options), orders, options.gpu, options.device_filter, bundle)
     failures = trial.failures(program, chosen)
     if not failures:
         return "ok", [f"ok seed {seed}: {' '.join(each.name for each in chosen)}"] * options.verbose
@@ -97,11 +99,13 @@ def main() -> int:
     parser = _parser()
     options = parser.parse_intermixed_args()
     seeds = chosen_seeds(options)
+    if options.bundle and not options.gpu:
+        parser.error("--bundle needs --gpu")
     if options.gpu and options.device_filter:
         parser.error("--device-filter needs the emulated device, not a GPU")
     try:
         needed = [each for seed in seeds for each in _configurations(options, seed)]
-        if not options.write and any(each.plugin_at_compile or each.plugin_at_link for each in needed):
+        if not options.write and any(each.loads_plugin for each in needed):
             chosen_toolchain(options).existing_plugin()
     except (ValueError, BuildError) as error:
         parser.error(str(error))
@@ -113,7 +117,7 @@ def main() -> int:
                 print("\n".join(report), flush=True)
             verdicts[verdict].append(seed)
     if not options.write:
-        print(f"{len(verdicts['ok'])} of {len(seeds)} programs match the host")
+        print(f"{len(verdicts['ok'])} of {len(seeds)} programs {'were built' if options.bundle else 'match the host'}")
     if verdicts["failed"]:
         print("failed seeds:", *verdicts["failed"])
     return 1 if verdicts["failed"] else 0

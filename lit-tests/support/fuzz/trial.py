@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import executor
-from executor import BuildError, Configuration, Result, Toolchain
-from executor.gpu import GpuProgram
+from executor import BuildError, Configuration, Result, Toolchain, bundle
+from executor.gpu import GpuProgram, run_on_gpu
 from executor.toolchain import run_command
 
 from fuzz.program import Program
@@ -33,6 +33,8 @@ class Trial:
     orders: Sequence[str]
     gpu: str | None = None
     device_filter: str | None = None
+    bundle: tuple[Path, str] | None = None
+    """The bundle that takes the builds for the GPU, which then do not run, and the program's name there."""
 
     def failures(
         self, program: Program, configurations: Sequence[Configuration], dropped: frozenset[Node] = frozenset()
@@ -50,8 +52,11 @@ class Trial:
             failures = []
             for configuration in configurations:
                 try:
+                    if real and self.bundle:
+                        bundle.add(*self.bundle, real, [configuration], [], expected)
+                        continue
                     if real:
-                        results = [real.run(real.build(configuration), [], executor.Checks.seconds)]
+                        results = [run_on_gpu(real.build(configuration), [], executor.Checks.seconds)]
                     else:
                         results = emulated.run(emulated.build(configuration, self.device_filter), self.orders)
                 except BuildError as error:

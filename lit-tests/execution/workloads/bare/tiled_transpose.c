@@ -2,6 +2,7 @@
 // `declare variant` swaps it in under the workload's own data and check.
 //
 // REQUIRES: executor
+// UNSUPPORTED: gpu
 // RUN: %run %s --cflag=-fopenmp-extensions --config=O2+stock+lto,O2+lto --counters | FileCheck %s
 // CHECK-COUNT-2: mode=bare {{.*}}_bare_l
 // CHECK-NEXT: {{^ok$}}
