@@ -16,7 +16,7 @@
 // CHECK: call {{.*}}barrier
 // CHECK-NOT: call {{.*}}{{barrier|@__kmpc}}
 // AMD: call i32 @llvm.amdgcn.ds.bpermute(
-// NVPTX: call i32 @llvm.nvvm.shfl.sync.down.i32(
+// NVPTX: call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1,
 // CHECK-NOT: call {{.*}}{{barrier|@__kmpc}}
 // ONE-WAVE: call i32 @llvm.amdgcn.ds.bpermute(
 // GCN: ds_bpermute_b32

@@ -63,6 +63,9 @@ impl At {
     pub fn shuffle(&self) -> Value {
         let (builder, value, (lane, lanes)) = (&self.builder, self.call.operand(0), self.lanes());
         let [delta, width] = [1, 2].map(|operand| builder.resize(self.call.operand(operand), 32));
+        // Lanes that a block lacks may be named, like those that have exited. On NVIDIA a mask that is no constant costs
+        // three more warp instructions for each shuffle.
+        let lanes = if self.scope.team == Team::Block { builder.i32(self.scope.warp.into()) } else { lanes };
         let word = |value| self.hardware.shuffle_down(builder, builder.resize(value, 32), [delta, width, lane, lanes]);
         if value.ty().int_width() == Some(32) {
             return word(value);
