@@ -136,6 +136,7 @@ substitute(
         *host_libraries,
     ),
 )
+substitute("%device-runtime-nvptx", words(llvm / "lib/libomptarget-nvptx-sm_80.bc"))
 others = (ROOT / f".toolchain/llvm-{version}/bin/opt" for version in SUPPORTED_MAJORS if version != major)
 if other_opt := next((path for path in others if path.exists()), None):
     features.add("other-llvm")

@@ -17,6 +17,10 @@ mod rewrite;
 
 use std::{panic, process};
 
+/// Keeps the analyses' many small blocks together, and out of the holes in LLVM's heap. No block crosses over.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 struct Plugin;
 
 impl llvm::Passes for Plugin {

@@ -35,6 +35,13 @@ void waiting(int *a, int n) {
   }
 }
 
+// The threads of a warp reach a partial team's barriers at different instructions, which `barrier0` forbids.
+// NVPTX: define internal void @{{.*}}_waiting_l{{[0-9]+}}_omp_outlined_omp_outlined(
+// NVPTX-NOT: barrier0
+// NVPTX-COUNT-2: call void @llvm.nvvm.barrier.sync(i32 0)
+// NVPTX-NOT: barrier
+// NVPTX: ret void
+
 // CHECK-LABEL: define {{.*}}_all_l{{[0-9]+}}_omp_outlined(
 // CHECK-NOT: region.wait
 // CHECK: ret void
@@ -48,10 +55,3 @@ void all(int *a) {
     }
   }
 }
-
-// The threads of a warp reach a partial team's barriers at different instructions, which `barrier0` forbids.
-// NVPTX: define internal void @{{.*}}_waiting_l{{[0-9]+}}_omp_outlined_omp_outlined(
-// NVPTX-NOT: barrier0
-// NVPTX-COUNT-2: call void @llvm.nvvm.barrier.sync(i32 0)
-// NVPTX-NOT: barrier
-// NVPTX: ret void

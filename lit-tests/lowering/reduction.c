@@ -6,6 +6,7 @@
 // RUN: %raw-amd -DLIMIT=32 | %opt -passes='openmp-offload,globaldce' -S | FileCheck %s --check-prefix=ONE-WAVE \
 // RUN:   --implicit-check-not='{{call.*barrier|@__offload_scratch}}'
 // RUN: %raw-amd | %opt -passes='default<O2>' | llc | FileCheck %s --check-prefix=GCN --implicit-check-not=s_barrier
+// RUN: %raw-nvptx -DLIMIT=n | %opt -passes='openmp-offload,globaldce' -S | FileCheck %s --check-prefix=PART
 #ifndef LIMIT
 #define LIMIT 256
 #endif
@@ -18,6 +19,8 @@
 // AMD: call i32 @llvm.amdgcn.ds.bpermute(
 // NVPTX: call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1,
 // CHECK-NOT: call {{.*}}{{barrier|@__kmpc}}
+// The lanes that a smaller team leaves out are alive, and must not be named.
+// PART: call i32 @llvm.nvvm.shfl.sync.down.i32(i32 %
 // ONE-WAVE: call i32 @llvm.amdgcn.ds.bpermute(
 // GCN: ds_bpermute_b32
 // GCN: s_barrier

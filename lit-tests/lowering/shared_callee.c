@@ -11,8 +11,16 @@ static int twice(int x) { return 2 * x; }
 
 // CHECK-LABEL: define {{.*}}_lowered_l{{[0-9]+}}(
 // CHECK-NOT: call {{.*}}@__kmpc
+// A callee that does not use the runtime needs no copy.
+// CHECK-LABEL: define {{.*}}_lowered_l{{[0-9]+}}_omp_outlined(
+// CHECK: call i32 @twice(
+// CHECK: call i32 @thread.lowered(
 // CHECK-LABEL: define internal i32 @thread(
 // CHECK: call i32 @omp_get_thread_num()
+// CHECK-LABEL: define internal i32 @thread.lowered(
+// CHECK-NEXT: entry:
+// CHECK-NOT: @omp_get_thread_num
+// CHECK: call i32 @llvm.{{amdgcn.workitem.id.x|nvvm.read.ptx.sreg.tid.x}}()
 void lowered(int *a) {
 #pragma omp target parallel
   a[thread()] = twice(1);
@@ -25,12 +33,3 @@ void kept(int *a) {
 #pragma omp target parallel for schedule(dynamic)
   for (int i = 0; i < 100; i++) a[i] = twice(thread());
 }
-
-// A callee that does not use the runtime needs no copy.
-// CHECK-LABEL: define {{.*}}_lowered_l{{[0-9]+}}_omp_outlined(
-// CHECK: call i32 @twice(
-// CHECK: call i32 @thread.lowered(
-// CHECK-LABEL: define internal i32 @thread.lowered(
-// CHECK-NEXT: entry:
-// CHECK-NOT: @omp_get_thread_num
-// CHECK: call i32 @llvm.{{amdgcn.workitem.id.x|nvvm.read.ptx.sreg.tid.x}}()

@@ -4,7 +4,7 @@
 //! recorded as one instruction that causes it, for remarks.
 
 use super::{
-    access,
+    actions::{Action, Actions},
     program::{Edge, EdgeKind, InstanceId, Program},
     slots::Slots,
 };
@@ -68,10 +68,9 @@ pub fn is_unconditional(launch: Value) -> bool {
     launch.operand(parallel::CONDITION).as_int().is_some_and(|condition| condition != 0)
 }
 
-fn local(program: &Program, instance: InstanceId) -> Behaviour {
+fn local(program: &Program, actions: &[Action]) -> Behaviour {
     let mut behaviour = Behaviour::default();
-    for instruction in program.notable(instance) {
-        let traits = access::traits(program, instance, instruction);
+    for &Action { at: instruction, traits, .. } in actions {
         behaviour.own |= traits;
         if traits.has(COLLECTIVE) && !assumes(instruction, AMENABLE) {
             let cause = |flag| traits.has(flag).then_some(instruction);
@@ -135,7 +134,9 @@ impl Behaviour {
 
     fn add_call(&mut self, program: &Program, edge: &Edge, mut callee: Behaviour) {
         // What a reduction's callbacks do with lanes and barriers is the reduction's own business.
-        if matches!(program.callees.runtime(edge.call), Some(Runtime::ParallelReduce | Runtime::TeamsReduce)) {
+        if edge.kind == EdgeKind::Callback
+            && matches!(program.callees.runtime(edge.call), Some(Runtime::ParallelReduce | Runtime::TeamsReduce))
+        {
             (callee.own, callee.per_thread) = (callee.own.without(Traits::PER_THREAD | Traits::BARRIER), None);
         }
         if callee.own.has(COLLECTIVE) && assumes(edge.call, AMENABLE) {
@@ -171,8 +172,9 @@ impl Behaviour {
     }
 }
 
-pub fn summarize(program: &Program) -> Vec<Behaviour> {
-    let mut all: Vec<Behaviour> = (0..program.instances.len()).map(|instance| local(program, instance)).collect();
+pub fn summarize(program: &Program, actions: &Actions) -> Vec<Behaviour> {
+    let mut all: Vec<Behaviour> =
+        (0..program.instances.len()).map(|instance| local(program, actions.of(instance))).collect();
     for members in &program.components.members {
         // Every field only grows, so a cycle settles; there a region that is opened at all counts as opened often.
         let mut pending = members.clone();

@@ -4,9 +4,12 @@
 //! than through a parameter count as `UNKNOWN`. Past `MAX_OBJECTS`, an instruction touches everything.
 
 use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
 
 use super::{
-    access::{self, Mode},
+    Facts,
+    access::Mode,
+    actions::{Action, Actions},
     program::{EdgeKind, InstanceId, ObjectId, ObjectKind, Program, UNKNOWN},
 };
 use crate::{
@@ -16,10 +19,12 @@ use crate::{
 
 const MAX_OBJECTS: usize = 256;
 
+/// Sorted by object.
+type Accessed = SmallVec<[(ObjectId, Mode); 1]>;
+
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Touched {
-    /// Sorted by object.
-    pub objects: Vec<(ObjectId, Mode)>,
+    pub objects: Accessed,
     pub everything: bool,
     /// Whether running it twice differs from running it once, even if it writes nothing.
     pub once: bool,
@@ -27,7 +32,7 @@ pub struct Touched {
     pub orders: bool,
 }
 
-fn add(set: &mut Vec<(ObjectId, Mode)>, object: ObjectId, mode: Mode) {
+fn add(set: &mut Accessed, object: ObjectId, mode: Mode) {
     match set.binary_search_by_key(&object, |entry| entry.0) {
         Ok(index) => set[index].1 = set[index].1.with(mode),
         Err(index) => set.insert(index, (object, mode)),
@@ -37,12 +42,13 @@ fn add(set: &mut Vec<(ObjectId, Mode)>, object: ObjectId, mode: Mode) {
 #[derive(Clone, Default, PartialEq, Eq)]
 struct Summary {
     /// Only touched by a call that passes the object.
-    through_parameters: Vec<(ObjectId, Mode)>,
+    through_parameters: Accessed,
     rest: Touched,
 }
 
 pub struct Effects<'a> {
     program: &'a Program,
+    actions: &'a Actions,
     /// The variables that each thread has its own copy of.
     private: &'a FixedBitSet,
     summaries: Vec<Summary>,
@@ -50,18 +56,19 @@ pub struct Effects<'a> {
 
 impl<'a> Effects<'a> {
     /// Summarizes the instances below `roots`.
-    pub fn new(program: &'a Program, private: &'a FixedBitSet, roots: &[InstanceId]) -> Self {
+    pub fn new(facts: &'a Facts, private: &'a FixedBitSet, roots: &[InstanceId]) -> Self {
+        let Facts { program, actions, .. } = facts;
         let wanted = program.instance_set(program.below(roots.iter().copied()));
-        let mut effects = Self { program, private, summaries: vec![Summary::default(); program.instances.len()] };
+        let mut effects =
+            Self { program, actions, private, summaries: vec![Summary::default(); program.instances.len()] };
         for members in program.components.members.iter().filter(|members| wanted.contains(members[0])) {
-            let mut pending: indexmap::IndexSet<InstanceId> = members.iter().copied().collect();
+            let mut pending: indexmap::IndexSet<InstanceId, rustc_hash::FxBuildHasher> =
+                members.iter().copied().collect();
             while let Some(instance) = pending.pop() {
                 let mut summary = effects.summaries[instance].clone();
-                for instruction in program.notable(instance) {
-                    effects.collect(instance, instruction, &mut summary);
-                }
+                actions.of(instance).iter().for_each(|action| effects.collect(instance, action, &mut summary));
                 if summary.rest.everything || summary.rest.objects.len() > MAX_OBJECTS {
-                    summary.rest = Touched { objects: Vec::new(), everything: true, ..summary.rest };
+                    summary.rest = Touched { objects: Accessed::new(), everything: true, ..summary.rest };
                 }
                 if summary != effects.summaries[instance] {
                     effects.summaries[instance] = summary;
@@ -75,9 +82,9 @@ impl<'a> Effects<'a> {
         effects
     }
 
-    pub fn of(&self, instance: InstanceId, instruction: Value) -> Touched {
+    pub fn of(&self, instance: InstanceId, action: &Action) -> Touched {
         let mut summary = Summary::default();
-        self.collect(instance, instruction, &mut summary);
+        self.collect(instance, action, &mut summary);
         summary.through_parameters.into_iter().for_each(|(object, mode)| add(&mut summary.rest.objects, object, mode));
         summary.rest
     }
@@ -94,30 +101,24 @@ impl<'a> Effects<'a> {
         }
     }
 
-    fn collect(&self, instance: InstanceId, instruction: Value, summary: &mut Summary) {
-        let program = self.program;
-        access::for_each(program, instance, instruction, |at, mode| {
-            self.note(summary, at.object, mode, at.from_parameter)
-        });
-        let traits = access::traits(program, instance, instruction);
+    fn collect(&self, instance: InstanceId, action: &Action, summary: &mut Summary) {
+        let (program, actions, traits) = (self.program, self.actions, action.traits);
+        actions.accesses(action).iter().for_each(|&(at, mode)| self.note(summary, at.object, mode, at.from_parameter));
         summary.rest.once |= traits.has(Traits::ONCE);
         summary.rest.orders |= traits.has(Traits::ORDERS);
-        if !instruction.is_call() {
-            return;
-        }
+
         if traits.has(Traits::OPAQUE) {
             self.note(summary, UNKNOWN, Mode::BOTH, false);
         }
-        let allocation = match program.callees.runtime(instruction) {
-            Some(Runtime::Alloc) => Some(instruction),
-            Some(Runtime::Free) => Some(instruction.operand(0)),
-            _ => None,
+        let sites = match action.runtime() {
+            Some(Runtime::Alloc) => actions.results(action),
+            Some(Runtime::Free) => actions.passed(action),
+            _ => &[],
         };
         // A variable that is not private may stay with the runtime, whose allocator hands the same bytes out again.
-        let sites = allocation.map_or(&[][..], |pointer| program.pointees(instance, pointer));
         summary.rest.once |= sites.iter().any(|site| !self.private.contains(site.object));
 
-        for edge in program.edges_at(instance, instruction).filter(|edge| edge.kind != EdgeKind::Wrapper) {
+        for edge in action.edges(program, instance).filter(|edge| edge.kind != EdgeKind::Wrapper) {
             let Summary { through_parameters, rest } = &self.summaries[edge.callee];
             let component = program.components.of[edge.callee];
             let dies = |object: ObjectId| {
@@ -132,7 +133,7 @@ impl<'a> Effects<'a> {
             summary.rest.everything |= rest.everything;
             summary.rest.once |= rest.once;
             summary.rest.orders |= rest.orders;
-            for passed in instruction.arguments().flat_map(|argument| program.pointees(instance, argument)) {
+            for passed in actions.passed(action) {
                 if let Ok(index) = through_parameters.binary_search_by_key(&passed.object, |entry| entry.0) {
                     self.note(summary, passed.object, through_parameters[index].1, passed.from_parameter);
                 }

@@ -7,9 +7,11 @@
 //! `no-independent-iterations`. Only front-end IR is recognized; when unsure, the iterations depend on each other.
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::{
     Facts, access,
+    actions::Action,
     barriers::IndependentLoop,
     cfg::Cfg,
     effects::Effects,
@@ -38,8 +40,7 @@ pub fn independent_loop(
     let program = &facts.program;
     let function = program.instances[instance].function;
     let calls = |test: fn(Runtime) -> bool| {
-        let found: Vec<Value> =
-            program.notable(instance).filter(|&at| program.callees.runtime(at).is_some_and(test)).collect();
+        let found: Vec<Value> = facts.actions.runtime_calls(instance, test).collect();
         if let [only] = found[..] { Some(only) } else { None }
     };
     let init = calls(|kind| matches!(kind, Runtime::StaticInit { .. }))?;
@@ -94,15 +95,16 @@ fn teams_are_anonymous(facts: &Facts, kernel: usize) -> bool {
     let (program, root) = (&facts.program, facts.program.roots[kernel]);
     let below = program.below([root]);
     // Another `distribute` loop, or another round of this one, would tell a team which iterations are its own.
-    let distributes = |at: &Value| {
-        matches!(program.callees.runtime(*at), Some(Runtime::StaticInit { .. }))
-            && static_init::schedule(*at).is_none_or(|schedule| schedule >= static_init::DISTRIBUTE_CHUNKED)
+    let loops = |&instance: &InstanceId| {
+        facts.actions.runtime_calls(instance, |kind| matches!(kind, Runtime::StaticInit { .. }))
     };
+    let distributes =
+        |at: &Value| static_init::schedule(*at).is_none_or(|schedule| schedule >= static_init::DISTRIBUTE_CHUNKED);
     let telling = Traits::ASKS_TEAM | Traits::ONCE | Traits::OPAQUE;
     program.kernels[kernel].environment.is_some_and(|it| it.get(Field::MinTeams) == 0 && it.get(Field::MaxTeams) == 0)
         && !(facts.behaviour[root].own | facts.behaviour[root].regions).has(telling)
         && below.iter().all(|&instance| program.instances[instance].shared_globals.is_empty())
-        && below.iter().flat_map(|&instance| program.notable(instance)).filter(distributes).count() == 1
+        && below.iter().flat_map(loops).filter(distributes).count() == 1
 }
 
 /// Whether each local that the loop writes, its index aside, is set whole before an iteration reads it.
@@ -118,9 +120,11 @@ fn carries_nothing(
     // For each block, the accesses to locals: the variable, whether it is read, and whether it is set whole.
     let mut accesses: Vec<Vec<(Value, bool, bool)>> = vec![Vec::new(); cfg.blocks.len()];
     let mut written = Vec::new();
+    let actions: FxHashMap<Value, &Action> =
+        facts.actions.of(instance).iter().map(|action| (action.at, action)).collect();
     for block in blocks.ones() {
         for instruction in cfg.blocks[block].instructions() {
-            let touched = effects.of(instance, instruction);
+            let touched = actions.get(&instruction).map(|action| effects.of(instance, action)).unwrap_or_default();
             if touched.everything {
                 return false;
             }

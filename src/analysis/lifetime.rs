@@ -60,7 +60,11 @@ pub fn lifetimes(facts: &Facts, instance: InstanceId, variables: &[ObjectId], st
     let cfg = program.cfg(program.instances[instance].function);
     let mut leads_to: FxHashMap<ObjectId, Vec<usize>> = FxHashMap::default();
     for (index, &variable) in variables.iter().enumerate() {
-        facts.escape.paths_to(variable).into_iter().for_each(|holder| leads_to.entry(holder).or_default().push(index));
+        facts
+            .escape()
+            .paths_to(variable)
+            .into_iter()
+            .for_each(|holder| leads_to.entry(holder).or_default().push(index));
     }
 
     let mut events = vec![Events::new(); variables.len()];
@@ -86,7 +90,7 @@ pub fn lifetimes(facts: &Facts, instance: InstanceId, variables: &[ObjectId], st
     let lifetime = |(&variable, events): (&ObjectId, Events)| {
         let is_loose = is_loose(facts, variable);
         let mut fresh_at = Vec::new();
-        if !is_loose && !facts.usage[variable].numeric {
+        if !is_loose && !facts.usage(variable).numeric {
             fresh_at = enclosing_loops(&cfg, &events);
             fresh_at.retain(|&header| overwrite::is_dead_at(facts, instance, variable, header, steps));
         }
@@ -101,7 +105,7 @@ pub fn lifetimes(facts: &Facts, instance: InstanceId, variables: &[ObjectId], st
 /// Whether other threads may use the variable while its owner does something else. Only sequential code waits for them.
 fn is_loose(facts: &Facts, variable: ObjectId) -> bool {
     let is_sequential = || facts.program.context_of_object(variable).is_some_and(|context| context.is_sequential());
-    facts.escape.loose[variable].is_some() || (facts.escape.captured[variable].is_some() && !is_sequential())
+    facts.escape().loose[variable].is_some() || (facts.escape().captured[variable].is_some() && !is_sequential())
 }
 
 /// What it means for `variable` that this operand points to `pointee`, which is the variable or leads to it.

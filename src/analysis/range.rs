@@ -183,8 +183,8 @@ impl Ranges<'_> {
                 slots::accesses(variable)?.into_iter().filter(|at| at.is(LLVMStore)).map(|at| (instance, at)).collect()
             }
             &[Pointee { object, .. }] if program.objects[object].value == Some(variable) && variable.is_call() => {
-                let is_plain = self.facts.escape.loose[object].is_none() && !load.is_volatile();
-                is_plain.then(|| self.facts.usage[object].writes.clone())?
+                let is_plain = self.facts.escape().loose[object].is_none() && !load.is_volatile();
+                is_plain.then(|| self.facts.usage(object).writes.clone())?
             }
             _ => return None,
         };

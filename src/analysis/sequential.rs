@@ -11,7 +11,8 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Facts, access,
+    Facts,
+    actions::Action,
     behaviour::COLLECTIVE,
     effects::{Effects, Touched},
     program::{Edge, InstanceId, ObjectId, OrderedMap},
@@ -77,13 +78,13 @@ struct Classifier<'a> {
 }
 
 pub fn classify(facts: &Facts, private: &FixedBitSet, roots: &[InstanceId]) -> Sequential {
-    let effects = Effects::new(&facts.program, private, roots);
+    let effects = Effects::new(facts, private, roots);
     let mut classifier = Classifier { facts, private, effects, result: Sequential::default() };
     classifier.result.bodies.extend(roots.iter().map(|&root| (root, Steps::default())));
     let mut done = 0;
     while let Some((&instance, _)) = classifier.result.bodies.get_index(done) {
-        let instructions = facts.program.notable(instance);
-        let steps = instructions.filter_map(|at| Some((at, classifier.step(instance, at)?))).collect();
+        let actions = facts.actions.of(instance).iter();
+        let steps = actions.filter_map(|action| Some((action.at, classifier.step(instance, action)?))).collect();
         classifier.result.bodies[done] = steps;
         done += 1;
     }
@@ -91,9 +92,9 @@ pub fn classify(facts: &Facts, private: &FixedBitSet, roots: &[InstanceId]) -> S
 }
 
 impl Classifier<'_> {
-    fn step(&mut self, instance: InstanceId, instruction: Value) -> Option<Step> {
-        let program = &self.facts.program;
-        let mut touched = self.effects.of(instance, instruction);
+    fn step(&mut self, instance: InstanceId, action: &Action) -> Option<Step> {
+        let (program, instruction) = (&self.facts.program, action.at);
+        let mut touched = self.effects.of(instance, action);
         let mut exposed: Vec<ObjectId> = touched
             .objects
             .iter()
@@ -105,11 +106,10 @@ impl Classifier<'_> {
         let has_effect =
             touched.everything || touched.once || touched.orders || touched.objects.iter().any(|entry| entry.1.writes);
 
-        let results = program.pointees(instance, instruction).iter().map(|pointee| pointee.object);
+        let results = self.facts.actions.results(action).iter().map(|pointee| pointee.object);
         exposed.extend(results.filter(|&object| self.private.contains(object)));
-        let edges: Vec<&Edge> =
-            if instruction.is_call() { program.edges_at(instance, instruction).collect() } else { Vec::new() };
-        let runtime = program.callees.runtime(instruction);
+        let edges: Vec<&Edge> = action.edges(program, instance).collect();
+        let runtime = action.runtime();
         let is_collective = edges.iter().any(|edge| self.facts.behaviour[edge.callee].own.has(COLLECTIVE));
         let role = match runtime {
             Some(Runtime::Parallel | Runtime::TeamBarrier) => Role::Synchronizing,
@@ -117,12 +117,10 @@ impl Classifier<'_> {
             Some(Runtime::ParallelReduce) => return None,
             Some(Runtime::TeamsReduce) => Role::TeamsReduction,
             Some(Runtime::Alloc | Runtime::Free) if has_effect => Role::Allocation,
-            _ if access::traits(program, instance, instruction).has(COLLECTIVE.without(Traits::BARRIER)) => {
-                Role::Vouched
-            }
+            _ if action.traits.has(COLLECTIVE.without(Traits::BARRIER)) => Role::Vouched,
             _ => {
                 let is_mixed = has_effect && (touched.everything || !exposed.is_empty());
-                let is_kernel_body = !program.context_of(instance, instruction.block()).is_sequential();
+                let is_kernel_body = !program.context_of(instance, action.block).is_sequential();
                 match edges[..] {
                     // `va_start` stores an address of the stack in a list that escapes.
                     [edge]

@@ -35,7 +35,7 @@ pub struct Shape {
 
 /// The shape of a site, or of an alloca that has to leave the stack. `objects` are its objects in all instances.
 pub fn shape(facts: &Facts, variable: Value, objects: &[ObjectId]) -> Result<Shape, Flaw> {
-    let used = objects.iter().map(|&object| facts.usage[object].alignment).max().unwrap_or(1);
+    let used = objects.iter().map(|&object| facts.usage(object).alignment).max().unwrap_or(1);
     if !variable.is_call() {
         return alloca_shape(facts, variable, objects, used);
     }
@@ -47,8 +47,8 @@ pub fn shape(facts: &Facts, variable: Value, objects: &[ObjectId]) -> Result<Sha
 
     let frees = own_frees(facts, objects)?;
     let stays_local = objects.iter().all(|&object| {
-        let is_kept = facts.usage[object].returned || !facts.escape.holders[object].is_empty();
-        !is_kept && !facts.escape.is_seen(object) && !facts.program.objects[object].is_exposed
+        let is_kept = facts.usage(object).returned || !facts.escape().holders[object].is_empty();
+        !is_kept && !facts.escape().is_seen(object) && !facts.program.objects[object].is_exposed
     });
     let extent = Extent::new(variable, &frees);
     let cfg = facts.program.cfg(variable.function());
@@ -65,7 +65,7 @@ pub fn shape(facts: &Facts, variable: Value, objects: &[ObjectId]) -> Result<Sha
     // Code that we cannot see may rely on what the call promises. Elsewhere the size bounds the type's alignment.
     let natural = 1 << size.trailing_zeros().min(RUNTIME_ALIGNMENT.trailing_zeros());
     let is_watched =
-        objects.iter().any(|&object| facts.program.objects[object].is_exposed || facts.usage[object].numeric);
+        objects.iter().any(|&object| facts.program.objects[object].is_exposed || facts.usage(object).numeric);
     let promised = variable.promised_alignment(Slot::Return).unwrap_or(1);
     let needed = if is_watched || promised > RUNTIME_ALIGNMENT { promised } else { 1 };
     Ok(Shape { size, is_bounded: constant.is_none(), alignment: used.max(natural).max(needed).min(1 << 30), frees })
@@ -74,7 +74,7 @@ pub fn shape(facts: &Facts, variable: Value, objects: &[ObjectId]) -> Result<Sha
 fn alloca_shape(facts: &Facts, alloca: Value, objects: &[ObjectId], used: u64) -> Result<Shape, Flaw> {
     let generic = crate::gpu::target::Vendor::of(facts.program.module).generic_address_space();
     let is_movable = alloca.is(Opcode::LLVMAlloca)
-        && objects.iter().all(|&object| facts.usage[object].address_spaces.is_empty())
+        && objects.iter().all(|&object| facts.usage(object).address_spaces.is_empty())
         && (alloca.ty().address_space() == Some(generic)
             || alloca
                 .users()
@@ -97,7 +97,7 @@ fn own_frees(facts: &Facts, objects: &[ObjectId]) -> Result<Vec<Value>, Flaw> {
             let exact = matches!(facts.program.pointees(instance, free.operand(0)), [only] if only.offset == Some(0));
             (exact && facts.program.objects[object].owner == Some(instance)).then_some(free)
         };
-        facts.usage[object].frees.iter().map(own).collect::<Option<Vec<Value>>>().ok_or(Flaw::UnclearFree)
+        facts.usage(object).frees.iter().map(own).collect::<Option<Vec<Value>>>().ok_or(Flaw::UnclearFree)
     };
     let frees = of(objects[0])?;
     objects[1..].iter().try_for_each(|&object| if of(object)? == frees { Ok(()) } else { Err(Flaw::UnclearFree) })?;

@@ -1,5 +1,8 @@
 //! C library and vendor library functions that keep no pointer and know nothing of OpenMP.
 
+use once_cell::sync::Lazy;
+use rustc_hash::FxHashSet;
+
 use super::callee::{Pointers, Traits};
 
 /// Math functions under their `double` names. Some write a second result through a pointer.
@@ -13,8 +16,8 @@ const MATH: &str = "abs labs llabs acos acosh asin asinh atan atan2 atanh cbrt c
 const MATH_PREFIXES: [&str; 2] = ["__nv_", "__ocml_"];
 
 fn is_math(name: &str) -> bool {
-    let listed = |name: &str| MATH.split_whitespace().any(|known| known == name);
-    listed(name) || name.strip_suffix('f').is_some_and(listed)
+    static NAMES: Lazy<FxHashSet<&str>> = Lazy::new(|| MATH.split_whitespace().collect());
+    NAMES.contains(name) || name.strip_suffix('f').is_some_and(|stem| NAMES.contains(stem))
 }
 
 /// Whether the name is reserved to a vendor's library, so that even a definition need not be read.

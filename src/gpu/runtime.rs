@@ -26,6 +26,9 @@ pub enum Query {
     IsSpmd,
 }
 
+/// The one version whose runtime we have read and run.
+pub const CHECKED_MAJOR: u32 = 19;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Runtime {
     Init,
@@ -177,6 +180,7 @@ static TABLE: &[Row] = {
         row(Free, "v:p v:pn", Ignored, &[T::ALLOCATES], "__kmpc_free_shared"),
         row(Parallel, "v:piiiipppn v:piiiipppni", Ignored, &[T::LAUNCH], "__kmpc_parallel_51 __kmpc_parallel_60"),
         row(SharedVariables, "v:p", Written, &[], "__kmpc_get_shared_variables"),
+        row(Stateful, "v:pl", Written, &[T::ONCE], "__kmpc_begin_sharing_variables"),
         row(StaticInit { signed: true }, "v:piippppii", Written, &[], "__kmpc_for_static_init_4 __kmpc_distribute_static_init_4"),
         row(StaticInit { signed: false }, "v:piippppii", Written, &[], "__kmpc_for_static_init_4u __kmpc_distribute_static_init_4u"),
         row(StaticInit { signed: true }, "v:piippppll", Written, &[], "__kmpc_for_static_init_8 __kmpc_distribute_static_init_8"),
@@ -242,6 +246,11 @@ static BY_NAME: Lazy<FxHashMap<String, &'static Row>> = Lazy::new(|| {
 /// Whether the name is the runtime's, so that its body, if present, is not the program's code.
 pub fn owns(name: &str) -> bool {
     name.starts_with("__kmpc_") || BY_NAME.contains_key(name)
+}
+
+/// Whether the module holds the body of this runtime function.
+pub fn is_linked(module: crate::llvm::Module, name: &str) -> bool {
+    module.function(name).is_some_and(|function| !function.is_declaration())
 }
 
 /// Whether a variable of that name is part of the linked-in runtime's state.

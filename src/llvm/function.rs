@@ -117,19 +117,37 @@ impl Value {
         unsafe { shim::offload_has_block_address(self.as_function()) }
     }
 
-    /// An internal copy with `extra` more `i32` parameters. Its instructions are in the same order.
-    pub fn clone_function(self, name: &str, extra: u32) -> Value {
-        assert!(!self.is_declaration());
-        let copy = Value(unsafe { shim::offload_clone_function(self.as_function(), extra) });
-        copy.set_name(name);
-        copy
+    /// A function like this one with `extra` more `i32` parameters, which must then get a body from it.
+    pub fn declare_twin(self, name: &str, extra: u32) -> Value {
+        let twin = Value(unsafe { shim::offload_declare_twin(self.as_function(), extra) });
+        twin.set_name(name);
+        twin
+    }
+
+    fn define_twin(self, twin: Value, moves: bool) {
+        assert!(!self.is_declaration() && twin.is_declaration());
+        assert!(self.parameters().map(Value::ty).eq(twin.parameters().take(self.parameters().count()).map(Value::ty)));
+        unsafe { shim::offload_define_twin(twin.as_function(), self.as_function(), moves) }
+    }
+
+    /// Makes the twin an internal copy. Its instructions are in the same order.
+    pub fn copy_body_to(self, twin: Value) {
+        self.define_twin(twin, false);
+    }
+
+    /// Likewise, but with the very instructions. This function must then be erased.
+    pub fn move_body_to(self, twin: Value) {
+        self.define_twin(twin, true);
+    }
+
+    /// The function must then be erased.
+    pub fn drop_body(self) {
+        unsafe { shim::offload_drop_body(self.as_function()) }
     }
 
     /// Erases functions that only each other use.
     pub fn erase_functions(functions: &[Value]) {
-        for function in functions {
-            unsafe { shim::offload_drop_body(function.as_function()) };
-        }
+        functions.iter().for_each(|function| function.drop_body());
         for function in functions {
             function.drop_dead_constant_users();
             assert!(!function.is_used());

@@ -27,7 +27,8 @@ unsafe extern "C" {
     pub fn offload_argument_is_not_captured(call: LLVMValueRef, index: u32) -> bool;
     pub fn offload_has_block_address(function: LLVMValueRef) -> bool;
     pub fn offload_immediate_dominators(function: LLVMValueRef, post: bool, out: *mut LLVMBasicBlockRef);
-    pub fn offload_clone_function(function: LLVMValueRef, extra: u32) -> LLVMValueRef;
+    pub fn offload_declare_twin(function: LLVMValueRef, extra: u32) -> LLVMValueRef;
+    pub fn offload_define_twin(twin: LLVMValueRef, function: LLVMValueRef, moves: bool);
     pub fn offload_extend_call(
         call: LLVMValueRef,
         to: LLVMValueRef,

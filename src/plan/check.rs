@@ -35,13 +35,14 @@ pub fn check(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
     if groups != layouts {
         return Err(Violation::LayoutCount { groups, layouts });
     }
-    let mut paid = vec![0; problem.budgets.len()];
+    let (mut paid, mut paid_by_everyone) = (vec![0; problem.budgets.len()], 0);
     for (index, (group, layout)) in problem.groups.iter().zip(&plan.layouts).enumerate() {
         check_layout(group, layout)
-            .and_then(|()| charge(group, layout, &mut paid))
+            .and_then(|()| charge(group, layout, &mut paid, &mut paid_by_everyone))
             .map_err(|fault| Violation::InGroup { group: index, fault })?;
     }
-    for (user, (&bytes, &budget)) in paid.iter().zip(&problem.budgets).enumerate() {
+    for (user, (own, &budget)) in paid.iter().zip(&problem.budgets).enumerate() {
+        let bytes = own + paid_by_everyone;
         if bytes > budget.into() {
             return Err(Violation::OverBudget { user, bytes, budget });
         }
@@ -49,7 +50,11 @@ pub fn check(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
     Ok(())
 }
 
-fn charge(group: &Group, layout: &Layout, paid: &mut [u128]) -> Result<(), Fault> {
+fn charge(group: &Group, layout: &Layout, paid: &mut [u128], paid_by_everyone: &mut u128) -> Result<(), Fault> {
+    if group.charges_everyone {
+        *paid_by_everyone += u128::from(layout.bytes);
+        return Ok(());
+    }
     let mut users = group.users.clone();
     users.sort_unstable();
     users.dedup();

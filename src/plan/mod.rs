@@ -4,6 +4,7 @@
 //! alone, and shares no code with the packer.
 
 mod check;
+mod ledger;
 mod lower_bound;
 mod model;
 mod packing;

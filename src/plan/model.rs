@@ -59,6 +59,8 @@ pub struct Group {
     pub conflicts: Conflicts,
     /// Indices into [`Problem::budgets`]. One that is listed twice pays once.
     pub users: Vec<usize>,
+    /// Whether every budget pays, listed or not.
+    pub charges_everyone: bool,
 }
 
 #[derive(Clone, Debug)]

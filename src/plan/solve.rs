@@ -6,6 +6,7 @@
 
 use std::cmp::Ordering;
 
+use super::ledger::{Ledger, Payers};
 use super::lower_bound::lower_bound;
 use super::model::{Group, Item, Layout, Plan, Problem};
 use super::packing::{Bytes, Packing, footprint};
@@ -17,23 +18,21 @@ const REPACK_WORK: usize = 1 << 17;
 
 /// The result depends on the problem alone.
 pub fn solve(problem: &Problem) -> Plan {
-    let mut remaining: Vec<Bytes> = problem.budgets.iter().map(|&b| b.into()).collect();
+    let mut remaining = Ledger::new(&problem.budgets);
     let mut groups: Vec<GroupState> = problem.groups.iter().map(GroupState::new).collect();
 
-    let mut demand: Vec<Bytes> = vec![0; remaining.len()];
+    let mut if_all_were_placed = Ledger::new(&problem.budgets);
     let mut whole_packings = Vec::with_capacity(groups.len());
     for state in &groups {
         let whole = pack(state.group, &state.eligible_items(&remaining));
-        for &user in &state.users {
-            demand[user] += whole.bytes();
-        }
+        if_all_were_placed.settle(&state.payers, 0, whole.bytes());
         whole_packings.push(whole);
     }
 
     let mut waiting = Vec::new();
     for (group, (state, whole)) in groups.iter_mut().zip(whole_packings).enumerate() {
-        let affords_all = |&user: &usize| demand[user] <= problem.budgets[user].into();
-        if state.users.iter().all(affords_all) && whole.bytes() <= state.room(&remaining) {
+        let affords_all = if_all_were_placed.spare(&state.payers).is_none_or(|spare| spare >= 0);
+        if affords_all && whole.bytes() <= state.room(&remaining) {
             state.adopt(whole, &mut remaining);
         } else {
             waiting.extend(whole.items().map(|item| (group, item)));
@@ -57,7 +56,7 @@ fn denser_first(a: &Item, b: &Item) -> Ordering {
 
 /// Offers each `(group, item)` a place, and again whenever a group has given bytes back. Only an
 /// admission lets a group shrink, so this ends.
-fn admit_in_order(groups: &mut [GroupState], mut waiting: Vec<(usize, usize)>, remaining: &mut [Bytes]) {
+fn admit_in_order(groups: &mut [GroupState], mut waiting: Vec<(usize, usize)>, remaining: &mut Ledger) {
     loop {
         waiting.retain(|&(group, item)| !groups[group].admit(item, remaining));
         let mut any_shrank = false;
@@ -73,8 +72,7 @@ fn admit_in_order(groups: &mut [GroupState], mut waiting: Vec<(usize, usize)>, r
 
 struct GroupState<'a> {
     group: &'a Group,
-    /// Without repeats.
-    users: Vec<usize>,
+    payers: Payers,
     /// Already paid for by every user.
     packing: Packing<'a>,
     repack_work_left: usize,
@@ -86,12 +84,9 @@ struct GroupState<'a> {
 
 impl<'a> GroupState<'a> {
     fn new(group: &'a Group) -> Self {
-        let mut users = group.users.clone();
-        users.sort_unstable();
-        users.dedup();
         Self {
             group,
-            users,
+            payers: Payers::of(group),
             packing: Packing::empty(group),
             repack_work_left: REPACK_WORK,
             loose: false,
@@ -100,35 +95,32 @@ impl<'a> GroupState<'a> {
     }
 
     /// The most bytes that the group could take now, those that it has included.
-    fn room(&self, remaining: &[Bytes]) -> Bytes {
-        let spare = self.users.iter().map(|&user| remaining[user]).min();
-        spare.map_or(u64::MAX.into(), |spare| self.packing.bytes() + spare)
+    fn room(&self, remaining: &Ledger) -> Bytes {
+        remaining.spare(&self.payers).map_or(u64::MAX.into(), |spare| self.packing.bytes().saturating_add_signed(spare))
     }
 
     /// The items that need bytes and would fit if they were alone.
-    fn eligible_items(&self, budgets: &[Bytes]) -> Vec<usize> {
+    fn eligible_items(&self, budgets: &Ledger) -> Vec<usize> {
         let room = self.room(budgets);
         let eligible = |item: &Item| item.size > 0 && item.align.is_power_of_two() && footprint(item) <= room;
         let items = &self.group.items;
         (0..items.len()).filter(|&i| eligible(&items[i])).collect()
     }
 
-    fn adopt(&mut self, packing: Packing<'a>, remaining: &mut [Bytes]) {
+    fn adopt(&mut self, packing: Packing<'a>, remaining: &mut Ledger) {
         let paid = std::mem::replace(&mut self.packing, packing).bytes();
         self.settle(paid, remaining);
     }
 
     /// Charges or refunds the users, who have `paid` for an earlier packing.
-    fn settle(&mut self, paid: Bytes, remaining: &mut [Bytes]) {
+    fn settle(&mut self, paid: Bytes, remaining: &mut Ledger) {
         let bytes = self.packing.bytes();
         self.shrank |= bytes < paid;
-        for &user in &self.users {
-            remaining[user] = remaining[user] + paid - bytes;
-        }
+        remaining.settle(&self.payers, paid, bytes);
     }
 
     /// Places the item if it fits. It always does if its footprint is to spare.
-    fn admit(&mut self, item: usize, remaining: &mut [Bytes]) -> bool {
+    fn admit(&mut self, item: usize, remaining: &mut Ledger) -> bool {
         let (paid, room) = (self.packing.bytes(), self.room(remaining));
         if self.group.conflicts.forbids_sharing() {
             if paid + footprint(&self.group.items[item]) > room {
@@ -164,7 +156,7 @@ impl<'a> GroupState<'a> {
         std::cmp::min_by_key(fitted, fresh, Packing::bytes)
     }
 
-    fn compact(&mut self, remaining: &mut [Bytes]) {
+    fn compact(&mut self, remaining: &mut Ledger) {
         if std::mem::take(&mut self.loose) {
             let fresh = pack(self.group, &self.placed_items());
             if fresh.bytes() < self.packing.bytes() {

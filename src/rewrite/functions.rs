@@ -52,7 +52,7 @@ impl Separation {
         });
         copied.sort_unstable();
         let kept = needed.iter().copied().filter(|instance| copied.binary_search(instance).is_err()).collect();
-        let is_possible = copied.iter().all(|&instance| program.can_clone(instance));
+        let is_possible = copied.iter().all(|&instance| !program.instances[instance].body.is_rigid);
         if is_possible { Self { copied, kept } } else { Self::default() }
     }
 
@@ -78,7 +78,9 @@ pub fn separate(program: &Program, separations: &[Separation]) {
             _ => "team",
         };
         let function = function_of(instance);
-        (instance, function.clone_function(&format!("{}.{suffix}", function.name()), 0))
+        let twin = function.declare_twin(&format!("{}.{suffix}", function.name()), 0);
+        function.copy_body_to(twin);
+        (instance, twin)
     };
     // All copies are made before any call is redirected, so that each starts from the original.
     let copies: Vec<OrderedMap<InstanceId, Value>> =
@@ -104,6 +106,19 @@ pub fn separate(program: &Program, separations: &[Separation]) {
     retire(copies.iter().flatten().map(|(&instance, &copy)| (function_of(instance), Some(copy))));
 }
 
+fn is_discardable(function: Value) -> bool {
+    function.is_local() || function.linkage() == Linkage::LLVMLinkOnceODRLinkage
+}
+
+/// Whether nothing can call the function any more, so that `retire` will erase it.
+pub fn is_abandoned(function: Value) -> bool {
+    if !is_discardable(function) || function.users().any(Value::is_instruction) {
+        return false;
+    }
+    function.drop_dead_constant_users();
+    !function.is_used()
+}
+
 /// Erases those of the originals that only each other still use. The first copy of each inherits a local name.
 pub fn retire(originals: impl Iterator<Item = (Value, Option<Value>)>) {
     let mut heirs: OrderedMap<Value, Option<Value>> = OrderedMap::default();
@@ -111,7 +126,6 @@ pub fn retire(originals: impl Iterator<Item = (Value, Option<Value>)>) {
         let heir = heirs.entry(original).or_default();
         *heir = heir.or(copy);
     }
-    let is_discardable = |function: Value| function.is_local() || function.linkage() == Linkage::LLVMLinkOnceODRLinkage;
     let mut callees: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
     let mut needed = Vec::new();
     for &function in heirs.keys() {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::hardware::{Hardware, scratch};
+use super::{broadcast::Broadcast, hardware::Hardware};
 use crate::{
     gpu::{
         kernel::{CONVERTED_ATTRIBUTE, Field, Kernel, Mode},
@@ -11,13 +11,6 @@ use crate::{
     },
     llvm::{Builder, Linkage, Module, Predicate, Slot, Value},
 };
-
-/// The values that a guard hands to the other threads, each at its offset in a buffer of `size` bytes.
-#[derive(Default)]
-pub struct Broadcast {
-    pub values: Vec<(Value, u64)>,
-    pub size: u64,
-}
 
 /// A run of instructions in one block.
 pub struct Guard {
@@ -49,15 +42,8 @@ fn insert(module: Module, hardware: Hardware, guard: &Guard) {
     let outside_uses = |value: Value| value.uses().filter(|at| !inside.contains(&at.0)).collect::<Vec<_>>();
     let uses: Vec<_> = guard.broadcast.values.iter().map(|&(value, _)| outside_uses(value)).collect();
     let after = guard.last.next().expect("a guard holds no terminator");
-    let slot = |offset: u64| scratch(module, "broadcast", guard.broadcast.size).constant_offset(offset);
-    let alignment = |offset: u64| 1 << (offset | guard.broadcast.size).trailing_zeros().min(4);
-    let publish = |builder: &mut Builder| {
-        guard
-            .broadcast
-            .values
-            .iter()
-            .for_each(|&(value, offset)| builder.store(value, slot(offset), alignment(offset)));
-    };
+    let function = after.function();
+    let publish = |builder: &mut Builder| guard.broadcast.send(builder, function);
 
     let mut opening = Builder::before(module, guard.first);
     if guard.barrier_before {
@@ -77,8 +63,7 @@ fn insert(module: Module, hardware: Hardware, guard: &Guard) {
     if guard.barrier_after {
         hardware.barrier(&closing, true);
     }
-    for (&(value, offset), uses) in guard.broadcast.values.iter().zip(uses) {
-        let received = closing.load(value.ty(), slot(offset), alignment(offset));
+    for (received, uses) in guard.broadcast.receive(&closing, function).into_iter().zip(uses) {
         uses.into_iter().for_each(|(user, operand)| user.set_operand(operand, received));
     }
 }
@@ -113,7 +98,7 @@ pub fn keep_generic(module: Module, before: Value) {
     let is_missing = module.function("__kmpc_syncwarp").is_none();
     let function = module.declare("__kmpc_syncwarp", void.function(&[mask]));
     // A runtime that is linked in already holds only what the program used.
-    if is_missing && module.function("__kmpc_target_init").is_some_and(|init| !init.is_declaration()) {
+    if is_missing && runtime::is_linked(module, "__kmpc_target_init") {
         let body = Builder::define(module, function);
         match Vendor::of(module) {
             Vendor::Amd => body.call_named("llvm.amdgcn.wave.barrier", void, &[]),

@@ -1,6 +1,7 @@
 //! IR edits that carry out a finished decision.
 
 pub mod bounds;
+pub mod broadcast;
 pub mod functions;
 pub mod guards;
 mod hardware;

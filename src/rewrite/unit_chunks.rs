@@ -5,12 +5,9 @@
 
 use crate::{
     analysis::cfg::Cfg,
-    gpu::{
-        callee::Callees,
-        runtime::{
-            Runtime,
-            static_init::{self, CHUNK, FOR_CHUNKED, LOWER, STRIDE, UPPER},
-        },
+    gpu::runtime::{
+        Runtime,
+        static_init::{self, CHUNK, FOR_CHUNKED, LOWER, STRIDE, UPPER},
     },
     llvm::{Opcode::*, Value},
 };
@@ -38,10 +35,14 @@ fn increment(variable: Value, step: impl Fn(Value) -> bool) -> Option<Value> {
     if let [only] = stores(variable).into_iter().filter(adds).collect::<Vec<_>>()[..] { Some(only) } else { None }
 }
 
-/// Flattens the loops that any of these instructions of one function start.
-pub fn flatten_all(callees: &Callees, instructions: impl Iterator<Item = Value>) {
+pub fn starts_loop(kind: Runtime) -> bool {
+    matches!(kind, Runtime::StaticInit { .. })
+}
+
+/// Flattens the loops that these runtime calls of one function start.
+pub fn flatten_all(starts: impl Iterator<Item = Value>) {
     let mut cfg = None;
-    for init in instructions.filter(|&at| matches!(callees.runtime(at), Some(Runtime::StaticInit { .. }))) {
+    for init in starts {
         flatten(&mut cfg, init);
     }
 }

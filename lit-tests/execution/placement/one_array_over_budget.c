@@ -3,8 +3,7 @@
 // Max shared 512 B plus the runtime's own stack. Launch bound: 128 workers.
 //
 // REQUIRES: executor
-// In SPMD mode, 8 bytes of the runtime's reserve carry the allocated address to all threads.
-// RUN: %run %s --max-shared 520 | FileCheck %s
+// RUN: %run %s --max-shared 512 | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 int main(void) {

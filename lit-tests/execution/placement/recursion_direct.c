@@ -3,8 +3,7 @@
 // Max static shared 0 B. Launch bound: 128 workers.
 //
 // REQUIRES: executor
-// In SPMD mode, 8 bytes of the runtime's reserve carry the allocated address to all threads.
-// RUN: %run %s --max-shared 8 | FileCheck %s
+// RUN: %run %s --max-shared 0 | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 #pragma omp declare target

@@ -10,6 +10,8 @@ from executor.toolchain import OPTIONS_VARIABLE
 
 # Far above any real run; it turns a pass that never ends into a failure.
 _HANG_SECONDS = 120
+# A use of an erased instruction then fails instead of working by luck. `openmp-opt` itself would not survive this.
+_POISON_FREED_MEMORY = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=1"}
 
 
 class BrokenPromiseError(Exception):
@@ -43,7 +45,7 @@ def _opt(command: list[str], module: str, promise: str) -> str:
         done = subprocess.run(
             command,
             input=module,
-            env={**os.environ, OPTIONS_VARIABLE: "", "LLVM_DISABLE_SYMBOLIZATION": "1"},
+            env={**os.environ, **_POISON_FREED_MEMORY, OPTIONS_VARIABLE: "", "LLVM_DISABLE_SYMBOLIZATION": "1"},
             capture_output=True,
             text=True,
             errors="replace",

@@ -73,7 +73,7 @@ pub fn is_dead_at(facts: &Facts, instance: InstanceId, target: ObjectId, header:
     // One hopeless proof must not use up what the others need.
     let allowance = (*steps).min(20_000 + 100 * size);
     let mut left = allowance;
-    let (paths, functions) = (facts.escape.paths_to(target), vec![variable.function()]);
+    let (paths, functions) = (facts.escape().paths_to(target), vec![variable.function()]);
     let mut interpreter = Interpreter {
         facts,
         target,
@@ -300,7 +300,7 @@ impl Interpreter<'_> {
             (Some(Known::Pointer(variable, Some(offset))), Some(size)) => {
                 // Other threads, or code that we cannot see, may write it too.
                 let is_private = self.functions[self.region..].contains(&variable.function())
-                    && pointees.iter().all(|pointee| self.facts.escape.loose[pointee.object].is_none());
+                    && pointees.iter().all(|pointee| self.facts.escape().loose[pointee.object].is_none());
                 state.store(variable, offset, size, stored.filter(|_| is_private));
             }
             _ => self.forget(pointees.iter().map(|pointee| pointee.object), state),
@@ -383,7 +383,7 @@ impl Interpreter<'_> {
             let arrays =
                 program.pointees(frame.instance, call.operand(parallel::CAPTURES)).iter().map(|array| array.object);
             let captured = reach(arrays, |object| program.objects[object].contents.iter().copied());
-            self.forget(captured.into_iter().filter(|&object| self.facts.usage[object].written_in_region), &mut state);
+            self.forget(captured.into_iter().filter(|&object| self.facts.usage(object).written_in_region), &mut state);
         }
         let outer = self.region;
         self.region = if is_region { self.functions.len() } else { outer };

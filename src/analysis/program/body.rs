@@ -8,11 +8,16 @@ use crate::{
     llvm::{Opcode::*, Value},
 };
 
+/// More instructions would push the first out of the cache again.
+const MAX_PREFETCHED: usize = 1024;
+
 #[derive(Default)]
 pub struct Body {
     /// The instructions that analyses of memory and calls must see, in order. Most of raw IR is slot traffic and
     /// arithmetic, which is left out.
     pub notable: Vec<Value>,
+    /// The first of all instructions.
+    leading: Vec<Value>,
     /// The loads of each slot.
     pub(super) slots: FxHashMap<Value, Vec<Value>>,
     /// Loads that read a stored number back as a pointer.
@@ -20,6 +25,8 @@ pub struct Body {
     /// The other instructions that create a pointer or have a constant one as an operand.
     pub(super) sources: Vec<Value>,
     pub(super) identifies_thread: bool,
+    /// Whether a copy of the function would not behave as it does.
+    pub is_rigid: bool,
     /// The number of instructions.
     pub size: usize,
     /// The bytes of its allocas, where constant.
@@ -28,9 +35,10 @@ pub struct Body {
 
 impl Body {
     pub(super) fn new(module: crate::llvm::Module, function: Value, generic_address_space: u32) -> Self {
-        let mut body = Self::default();
-        for instruction in function.instructions() {
-            body.size += 1;
+        // A plain walk first brings the function into the cache, which following the uses of its slots does slowly.
+        let mut instructions: Vec<Value> = function.instructions().collect();
+        let mut body = Self { size: instructions.len(), is_rigid: function.has_block_address(), ..Self::default() };
+        for &instruction in &instructions {
             let opcode = instruction.opcode().expect("an instruction");
             let is_slot = |address: Value| body.is_slot(address.strip_casts());
             let is_notable = match opcode {
@@ -53,14 +61,25 @@ impl Body {
             };
             if is_notable {
                 body.notable.push(instruction);
-                body.identifies_thread |= patterns::identifies_thread(instruction);
+                if matches!(opcode, LLVMCall | LLVMInvoke | LLVMCallBr) {
+                    body.identifies_thread |= patterns::identifies_thread(instruction);
+                    body.is_rigid |= instruction.call_properties().rigid;
+                }
             } else if opcode == LLVMIntToPtr
                 || instruction.operands().any(|operand| operand.is_constant() && operand.as_int().is_none())
             {
                 body.sources.push(instruction);
             }
         }
-        body
+        instructions.truncate(MAX_PREFETCHED);
+        instructions.shrink_to_fit();
+        Self { leading: instructions, ..body }
+    }
+
+    /// A walk over a large module finds each function gone from the cache, and would wait for one instruction after
+    /// another. This has them all loaded at once.
+    pub(super) fn prefetch(&self) {
+        self.leading.iter().for_each(|instruction| instruction.prefetch());
     }
 
     pub fn is_slot(&self, alloca: Value) -> bool {

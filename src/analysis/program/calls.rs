@@ -13,7 +13,7 @@ use crate::gpu::{
 /// Matches returned pointers with the calls that passed them, so that a function like `std::min` mixes up nothing.
 #[derive(Default)]
 pub(super) struct Returns {
-    returned: FxHashMap<InstanceId, Vec<Pointee>>,
+    returned: FxHashMap<InstanceId, Pointees>,
     /// The edges that pass an object to an instance, and whether the caller had it from a parameter in turn.
     passed: FxHashMap<(InstanceId, ObjectId), Vec<(usize, bool)>>,
 }
@@ -223,7 +223,7 @@ impl Solver {
                         .entry((callee, pointee.object))
                         .or_default()
                         .push((edge_id, pointee.from_parameter));
-                    let returned = self.returns.returned.get(&callee).map_or(&[][..], Vec::as_slice);
+                    let returned = self.returns.returned.get(&callee).map_or(&[][..], Pointees::as_slice);
                     if let Ok(index) = returned.binary_search_by_key(&pointee.object, |known| known.object) {
                         let from_parameter = returned[index].from_parameter && pointee.from_parameter;
                         self.flow(caller, call, Pointee { from_parameter, ..returned[index] });

@@ -42,7 +42,7 @@ pub(super) enum Sink {
 
 #[derive(Default)]
 pub(super) struct Cells {
-    entries: Vec<(Span, Vec<Pointee>)>,
+    entries: Vec<(Span, Pointees)>,
     readers: Vec<(Span, Sink)>,
 
     /// Whether a pointer that is stored here escapes instead.
@@ -80,7 +80,7 @@ impl Solver {
         let span = if entries.len() >= MAX_SPANS && position(entries, span).is_none() { Span::ANYWHERE } else { span };
         let index = position(entries, span).unwrap_or_else(|| {
             entries.reserve_exact(usize::from(entries.is_empty()));
-            entries.push((span, Vec::new()));
+            entries.push((span, Pointees::new()));
             entries.len() - 1
         });
         if let Some(merged) = merge(&mut entries[index].1, pointee) {
@@ -161,14 +161,14 @@ impl Solver {
     }
 
     /// What a constant points to.
-    pub fn constant(&mut self, constant: Value) -> Vec<Pointee> {
+    pub fn constant(&mut self, constant: Value) -> Pointees {
         if constant.operand_count() == 0 && !constant.is_global() {
-            return Vec::new();
+            return Pointees::new();
         }
         if let Some(known) = self.program.constants.get(&constant) {
             return known.clone();
         }
-        let mut set = Vec::new();
+        let mut set = Pointees::new();
         if constant.is_function() || constant.is_global_variable() {
             set.push(Pointee::start_of(self.global(constant)));
         } else {

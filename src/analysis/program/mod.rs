@@ -18,6 +18,7 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{
     cfg::Cfg,
@@ -33,6 +34,9 @@ use crate::{
 pub type InstanceId = usize;
 pub type ObjectId = usize;
 pub type OrderedMap<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+/// Sorted by object. Nearly all have one member.
+type Pointees = SmallVec<[Pointee; 1]>;
 
 pub const UNKNOWN: ObjectId = 0;
 const THREAD_IDS: ObjectId = 1;
@@ -118,10 +122,10 @@ pub struct Instance {
     /// Whether it may run code that calls an entry.
     pub calls_outside: bool,
     pub calls_indirectly: bool,
-    /// What each value points to, and what each slot holds, sorted by object.
-    pointees: FxHashMap<Value, Vec<Pointee>>,
-    held: FxHashMap<Value, Vec<Pointee>>,
-    edges_at: FxHashMap<Value, Vec<usize>>,
+    /// What each value points to, and what each slot holds.
+    pointees: FxHashMap<Value, Pointees>,
+    held: FxHashMap<Value, Pointees>,
+    edges_at: FxHashMap<Value, SmallVec<[usize; 2]>>,
 }
 
 pub struct Program {
@@ -138,7 +142,7 @@ pub struct Program {
     pub components: Components,
     /// The instances that may run again before they return, also by way of code outside the module.
     pub reentrant: FixedBitSet,
-    constants: FxHashMap<Value, Vec<Pointee>>,
+    constants: FxHashMap<Value, Pointees>,
     unresolved: FxHashSet<(InstanceId, Value)>,
     guards: FxHashMap<Block, Guards>,
     cfgs: std::cell::RefCell<FxHashMap<Value, Rc<Cfg>>>,
@@ -152,7 +156,7 @@ impl Program {
     /// Empty for null, for undefined values and for numbers that were never addresses of a known object.
     pub fn pointees(&self, instance: InstanceId, value: Value) -> &[Pointee] {
         let sets = if value.is_constant() { &self.constants } else { &self.instances[instance].pointees };
-        sets.get(&value).map_or(&[], Vec::as_slice)
+        sets.get(&value).map_or(&[], Pointees::as_slice)
     }
 
     pub fn points_to(&self, instance: InstanceId, value: Value, object: ObjectId) -> bool {
@@ -165,13 +169,9 @@ impl Program {
 
     /// The instance's calls, and its instructions that touch memory other than slots or observe a pointer.
     pub fn notable(&self, instance: InstanceId) -> impl Iterator<Item = Value> {
-        self.instances[instance].body.notable.iter().copied()
-    }
-
-    /// Whether a copy of the instance's function would behave as it does.
-    pub fn can_clone(&self, instance: InstanceId) -> bool {
-        let is_rigid = |at: Value| at.is_call() && at.call_properties().rigid;
-        !self.instances[instance].function.has_block_address() && !self.notable(instance).any(is_rigid)
+        let body = &self.instances[instance].body;
+        body.prefetch();
+        body.notable.iter().copied()
     }
 
     pub fn outgoing(&self, instance: InstanceId) -> impl Iterator<Item = &Edge> {

@@ -1,5 +1,7 @@
 //! How each kind of instruction creates pointers and passes them on.
 
+use smallvec::smallvec;
+
 use super::{
     memory::{Sink, Span},
     solver::{Solver, Work, merge},
@@ -124,8 +126,8 @@ impl Solver {
         let stored = store.operand(value);
         let size = self.program.module.store_size(stored.ty());
         let (targets, mut values) = match operand {
-            _ if operand == address => (vec![pointee], self.known(instance, stored)),
-            _ if operand == value => (self.known(instance, store.operand(address)), vec![pointee]),
+            _ if operand == address => (smallvec![pointee], self.known(instance, stored)),
+            _ if operand == value => (self.known(instance, store.operand(address)), smallvec![pointee]),
             _ => return,
         };
         // A number that is read back as a pointer may point anywhere.

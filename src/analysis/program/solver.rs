@@ -34,12 +34,12 @@ pub(super) struct Solver {
     pub kernels: FxHashSet<Value>,
     pub returns: calls::Returns,
     /// The capture arrays that each `__kmpc_get_shared_variables` call may fetch.
-    pub captures: FxHashMap<(InstanceId, Value), Vec<Pointee>>,
+    pub captures: FxHashMap<(InstanceId, Value), Pointees>,
     instance_ids: FxHashMap<(Value, Context, bool), InstanceId>,
 }
 
 /// Merges a pointee into a sorted set, and returns the merged entry if that is news.
-pub(super) fn merge(set: &mut Vec<Pointee>, pointee: Pointee) -> Option<Pointee> {
+pub(super) fn merge(set: &mut Pointees, pointee: Pointee) -> Option<Pointee> {
     match set.binary_search_by_key(&pointee.object, |known| known.object) {
         Ok(index) => {
             let known = set[index];
@@ -48,8 +48,6 @@ pub(super) fn merge(set: &mut Vec<Pointee>, pointee: Pointee) -> Option<Pointee>
             (set[index] != known).then_some(set[index])
         }
         Err(index) => {
-            // Most sets have one member; `Vec` would make room for four.
-            set.reserve_exact(usize::from(set.is_empty()));
             set.insert(index, pointee);
             Some(pointee)
         }
@@ -211,9 +209,9 @@ impl Solver {
     }
 
     /// What the value is known to point to so far.
-    pub fn known(&mut self, instance: InstanceId, value: Value) -> Vec<Pointee> {
+    pub fn known(&mut self, instance: InstanceId, value: Value) -> Pointees {
         let known =
-            if value.is_constant() { self.constant(value) } else { self.program.pointees(instance, value).to_vec() };
+            if value.is_constant() { self.constant(value) } else { self.program.pointees(instance, value).into() };
         self.steps += known.len() as u64;
         known
     }

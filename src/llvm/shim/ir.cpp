@@ -132,26 +132,43 @@ void offload_immediate_dominators(LLVMValueRef F, bool Post, LLVMBasicBlockRef *
     immediateDominators<DomTreeBase<BasicBlock>>(*unwrap<Function>(F), Out);
 }
 
-// An internal copy of the function, with Extra more i32 parameters at the end.
-LLVMValueRef offload_clone_function(LLVMValueRef F, unsigned Extra) {
+// A declaration like the function and next to it, with Extra more i32 parameters at the end.
+LLVMValueRef offload_declare_twin(LLVMValueRef F, unsigned Extra) {
   Function *Original = unwrap<Function>(F);
   SmallVector<Type *> Parameters(Original->getFunctionType()->params());
   Parameters.append(Extra, Type::getInt32Ty(Original->getContext()));
-  Function *Copy = Function::Create(FunctionType::get(Original->getReturnType(), Parameters, Original->isVarArg()),
-                                    Original->getLinkage(), Original->getAddressSpace(), "", Original->getParent());
-  ValueToValueMapTy Map;
-  for (Argument &Parameter : Original->args()) {
-    Argument *Twin = Copy->getArg(Parameter.getArgNo());
-    Twin->setName(Parameter.getName());
-    Map[&Parameter] = Twin;
+  Function *Twin = Function::Create(FunctionType::get(Original->getReturnType(), Parameters, Original->isVarArg()),
+                                    Original->getLinkage(), Original->getAddressSpace());
+  Original->getParent()->getFunctionList().insertAfter(Original->getIterator(), Twin);
+  Twin->copyAttributesFrom(Original);
+  return wrap(Twin);
+}
+
+// Makes such a declaration an internal function, with a copy of the original's body or with the body itself.
+void offload_define_twin(LLVMValueRef T, LLVMValueRef F, bool Moves) {
+  Function *Twin = unwrap<Function>(T), *Original = unwrap<Function>(F);
+  for (Argument &Parameter : Original->args())
+    Twin->getArg(Parameter.getArgNo())->setName(Parameter.getName());
+  if (Moves) {
+#if LLVM_VERSION_MAJOR < 21
+    Twin->setIsNewDbgInfoFormat(Original->IsNewDbgInfoFormat);
+#endif
+    Twin->splice(Twin->end(), Original);
+    for (Argument &Parameter : Original->args())
+      Parameter.replaceAllUsesWith(Twin->getArg(Parameter.getArgNo()));
+    Twin->copyMetadata(Original, 0);
+    Original->clearMetadata();
+  } else {
+    ValueToValueMapTy Map;
+    for (Argument &Parameter : Original->args())
+      Map[&Parameter] = Twin->getArg(Parameter.getArgNo());
+    SmallVector<ReturnInst *> Returns;
+    CloneFunctionInto(Twin, Original, Map, CloneFunctionChangeType::LocalChangesOnly, Returns);
   }
-  SmallVector<ReturnInst *> Returns;
-  CloneFunctionInto(Copy, Original, Map, CloneFunctionChangeType::LocalChangesOnly, Returns);
-  Copy->setVisibility(GlobalValue::DefaultVisibility);
-  Copy->setDLLStorageClass(GlobalValue::DefaultStorageClass);
-  Copy->setLinkage(GlobalValue::InternalLinkage);
-  Copy->setComdat(nullptr);
-  return wrap(Copy);
+  Twin->setVisibility(GlobalValue::DefaultVisibility);
+  Twin->setDLLStorageClass(GlobalValue::DefaultStorageClass);
+  Twin->setLinkage(GlobalValue::InternalLinkage);
+  Twin->setComdat(nullptr);
 }
 
 // Replaces a plain call by one of Callee, with more arguments at the end.

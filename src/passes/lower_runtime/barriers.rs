@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::{
-        Facts, access,
+        Facts,
+        actions::Action,
         barriers::{self, Body, Event, Footprint},
         effects::Effects,
         graph::reach,
@@ -47,7 +48,7 @@ pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, Reg
     let mut planner = Planner {
         facts,
         private: &private,
-        effects: Effects::new(program, &private, &roots),
+        effects: Effects::new(facts, &private, &roots),
         places: Places::new(program),
         bodies: bodies.iter().map(|&instance| (instance, ())).collect(),
         regions: OrderedMap::default(),
@@ -57,7 +58,9 @@ pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, Reg
     let mut body = |instance: InstanceId| {
         let cfg = program.cfg(program.instances[instance].function);
         let mut events: Vec<Vec<Event>> = cfg.blocks.iter().map(|_| Vec::new()).collect();
-        program.notable(instance).for_each(|at| events[cfg.block_of(at)].extend(planner.events(instance, at)));
+        for action in facts.actions.of(instance) {
+            events[cfg.number(action.block)].extend(planner.events(instance, action));
+        }
         // Clang puts a `distribute` loop in a callee of the kernel, or a few calls further down with debug information.
         let callers = std::iter::successors(Some(instance), |&callee| only_caller(program, callee)).take(4);
         let kernel = callers.filter(|_| job.options.independent_iterations).find_map(|caller| kernel_of.get(&caller));
@@ -85,26 +88,26 @@ fn only_caller(program: &Program, instance: InstanceId) -> Option<InstanceId> {
 }
 
 impl Planner<'_> {
-    fn footprint(&self, instance: InstanceId, instruction: Value, by_leader: bool) -> Footprint {
-        let mut touched = self.effects.of(instance, instruction);
+    fn footprint(&self, instance: InstanceId, action: &Action, by_leader: bool) -> Footprint {
+        let mut touched = self.effects.of(instance, action);
         touched.objects.retain(|entry| !self.private.contains(entry.0));
         let mut footprint = Footprint { by_leader, ..Footprint::default() };
         self.places.add(&mut footprint, &touched);
         footprint
     }
 
-    fn events(&mut self, instance: InstanceId, instruction: Value) -> Vec<Event> {
-        let program = &self.facts.program;
-        let thread = program.context_of(instance, instruction.block()).thread;
-        let callee = instruction
-            .is_call()
-            .then(|| program.edges_at(instance, instruction).find(|edge| edge.kind != EdgeKind::Wrapper))
-            .flatten();
-        let is_fence_of_barrier = instruction.is(Opcode::LLVMFence)
+    fn events(&mut self, instance: InstanceId, action: &Action) -> Vec<Event> {
+        let (program, instruction) = (&self.facts.program, action.at);
+        let callee = action.edges(program, instance).find(|edge| edge.kind != EdgeKind::Wrapper);
+        let is_fence_of_barrier = action.traits.has(Traits::ORDERS)
+            && instruction.is(Opcode::LLVMFence)
             && [instruction.previous(), instruction.next()].into_iter().flatten().any(is_block_barrier);
-        match (program.callees.runtime(instruction), callee) {
+        match (action.runtime(), callee) {
             _ if is_fence_of_barrier => Vec::new(),
-            (runtime, _) if runtime == Some(Runtime::TeamBarrier) || is_block_barrier(instruction) => {
+            (runtime, _)
+                if runtime == Some(Runtime::TeamBarrier)
+                    || (action.traits != Traits::NONE && is_block_barrier(instruction)) =>
+            {
                 vec![Event::Barrier]
             }
             (Some(Runtime::ParallelReduce), _) => Vec::new(),
@@ -113,16 +116,14 @@ impl Planner<'_> {
                 let (has_barrier, has_reduction) = (traits.has(Traits::BARRIER), traits.has(Traits::REDUCE));
                 let plan = RegionPlan { barrier_before: true, barrier_after: true, has_barrier, has_reduction };
                 let candidate = 2 * self.regions.insert_full(instruction, plan).0;
-                let mut footprint = self.footprint(instance, instruction, false);
+                let mut footprint = self.footprint(instance, action, false);
                 // Reductions share their exchange buffers.
                 footprint.writes.extend(has_reduction.then(|| self.places.scratch(0)));
                 vec![Event::Candidate(candidate), Event::Access(footprint), Event::Candidate(candidate + 1)]
             }
             (None, Some(edge)) if edge.operand.is_some() && self.bodies.contains_key(&edge.callee) => {
-                let mut copied = Footprint::default();
-                access::for_each(program, instance, instruction, |pointee, _| {
-                    copied.reads.push(self.places.of(pointee.object))
-                });
+                let reads = self.facts.actions.accesses(action).iter().map(|access| self.places.of(access.0.object));
+                let copied = Footprint { reads: reads.collect(), ..Footprint::default() };
                 let call = Event::Call {
                     body: self.bodies.get_index_of(&edge.callee).expect("checked above"),
                     repeats: false,
@@ -130,8 +131,8 @@ impl Planner<'_> {
                 (!copied.is_empty()).then_some(Event::Access(copied)).into_iter().chain([call]).collect()
             }
             _ => {
-                let by_leader = thread == Some(Thread::Zero);
-                Some(self.footprint(instance, instruction, by_leader))
+                let by_leader = program.context_of(instance, action.block).thread == Some(Thread::Zero);
+                Some(self.footprint(instance, action, by_leader))
                     .filter(|it| !it.is_empty())
                     .map(Event::Access)
                     .into_iter()

@@ -93,7 +93,7 @@ fn lone_reduction(facts: &Facts, instance: InstanceId) -> Option<Value> {
     let (program, function) = (&facts.program, facts.program.instances[instance].function);
     facts.behaviour[instance].own.has(Traits::REDUCE).then_some(())?;
     let reductions: Vec<Value> =
-        program.notable(instance).filter(|&at| program.callees.runtime(at) == Some(Runtime::ParallelReduce)).collect();
+        facts.actions.runtime_calls(instance, |kind| kind == Runtime::ParallelReduce).collect();
     let is_wrapper =
         |caller: InstanceId| program.incoming(caller).next().is_some_and(|edge| edge.kind == EdgeKind::Wrapper);
     let mut callers = program.instances_of[&function].iter().flat_map(|&any| program.incoming(any));

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     analysis::{
-        Facts, access,
+        Facts,
         graph::spread,
         program::{Edge, EdgeKind, InstanceId, Program},
     },
@@ -19,9 +19,6 @@ use crate::{
     rewrite::lower::{needs_lowering, supports_schedule},
 };
 
-/// The one version whose runtime we have read and run.
-const CHECKED_MAJOR: u32 = 19;
-
 pub struct Obstacles {
     /// For each instance, one in it or below it.
     below: Vec<Option<Dependence>>,
@@ -29,10 +26,6 @@ pub struct Obstacles {
     pub uses_runtime: FxHashSet<Value>,
     /// The kernel of each call of `__kmpc_target_init`.
     launchers: FxHashMap<Value, Value>,
-}
-
-fn is_lowered_call(program: &Program, at: Value) -> bool {
-    program.callees.runtime(at).is_some_and(needs_lowering) && !runtime::is_generic_marker(at)
 }
 
 /// Whether a region's function takes two ids and its captures, each the size of a pointer.
@@ -68,25 +61,24 @@ fn is_plain_reduction(call: Value) -> bool {
 fn allocation(facts: &Facts, root: InstanceId) -> Option<Value> {
     let (program, behaviour) = (&facts.program, &facts.behaviour[root]);
     let instances = (behaviour.own | behaviour.regions).has(Traits::ALLOCATES).then(|| program.below([root]))?;
-    let mut calls = instances.into_iter().flat_map(|instance| program.notable(instance));
-    calls.find(|&call| matches!(program.callees.runtime(call), Some(Runtime::Alloc | Runtime::Free)))
+    let allocates = |kind| matches!(kind, Runtime::Alloc | Runtime::Free);
+    instances.into_iter().find_map(|instance| facts.actions.runtime_calls(instance, allocates).next())
 }
 
 impl Obstacles {
     /// `is_forecast` asks about the module after conversion, when we may have lost track of what function pointers point to.
     pub fn find(facts: &Facts, is_forecast: bool) -> Self {
         let program = &facts.program;
-        let callers = program
-            .instances_of
-            .iter()
-            .filter(|entry| program.notable(entry.1[0]).any(|at| is_lowered_call(program, at)));
+        let callers = program.instances_of.iter().filter(|entry| {
+            facts.actions.runtime_calls(entry.1[0], needs_lowering).any(|at| !runtime::is_generic_marker(at))
+        });
         let users = program.above(callers.flat_map(|entry| entry.1.iter().copied()));
         let uses_runtime = users.into_iter().map(|instance| program.instances[instance].function).collect();
         let launchers = program.kernels.iter().filter_map(|kernel| Some((kernel.init?, kernel.function))).collect();
         let mut obstacles = Self { below: Vec::new(), uses_runtime, launchers };
 
         let in_kernels = program.below(program.roots.iter().copied()).into_iter();
-        let own = in_kernels.filter_map(|instance| Some((instance, obstacles.own(program, instance, is_forecast)?)));
+        let own = in_kernels.filter_map(|instance| Some((instance, obstacles.own(facts, instance, is_forecast)?)));
         // No wrapper runs in SPMD mode.
         let callers =
             |instance| program.incoming(instance).filter(|edge| edge.kind != EdgeKind::Wrapper).map(|edge| edge.caller);
@@ -94,19 +86,21 @@ impl Obstacles {
         obstacles
     }
 
-    fn own(&self, program: &Program, instance: InstanceId, is_forecast: bool) -> Option<Dependence> {
+    fn own(&self, facts: &Facts, instance: InstanceId, is_forecast: bool) -> Option<Dependence> {
+        let program = &facts.program;
         let (record, function) = (&program.instances[instance], program.instances[instance].function);
         let is_copied = self.uses_runtime.contains(&function) && !record.incoming.is_empty();
-        if is_copied && (function.value_type().is_variadic() || !program.can_clone(instance)) {
+        if is_copied && (function.value_type().is_variadic() || record.body.is_rigid) {
             return Some(Dependence::Unusual(function));
         }
         if let Some(&state) = record.shared_globals.iter().find(|global| runtime::owns_variable(&global.name())) {
             return Some(Dependence::NeedsState(state));
         }
-        program.notable(instance).filter(|at| at.is_call()).find_map(|call| {
+        facts.actions.of(instance).iter().find_map(|action| {
+            let call = action.at;
             let reaches_runtime = |edge: &Edge| self.uses_runtime.contains(&program.instances[edge.callee].function);
-            let is_plain = match program.callees.of(call) {
-                _ if access::traits(program, instance, call).has(Traits::UNKNOWN) => {
+            let is_plain = match action.callee? {
+                _ if action.traits.has(Traits::UNKNOWN) => {
                     return Some(Dependence::UnknownCallee(call));
                 }
                 Callee::Indirect => !is_forecast && !program.edges_at(instance, call).any(reaches_runtime),
@@ -151,7 +145,7 @@ impl Obstacles {
         let is_guess = kernel.target.vendor == Vendor::Amd
             && !kernel.target.is_known
             && facts.behaviour[root].regions.has(Traits::REDUCE);
-        (llvm::MAJOR != CHECKED_MAJOR || !kernel.target.vendor.has_intrinsics() || is_guess)
+        (llvm::MAJOR != runtime::CHECKED_MAJOR || !kernel.target.vendor.has_intrinsics() || is_guess)
             .then_some(Dependence::Unchecked)
             .or(self.below[root])
             .or_else(|| if is_fragile { None } else { allocation(facts, root).map(Dependence::NeedsState) })

@@ -44,19 +44,19 @@ fn needs_shield(job: &Job, facts: &Facts, variable: &Variable, refusal: Refusal,
     }
     if objects
         .clone()
-        .any(|&object| facts.usage[object].atomic_update.is_some() && facts.escape.captured[object].is_none())
+        .any(|&object| facts.usage(object).atomic_update.is_some() && facts.escape().captured[object].is_none())
     {
         return true;
     }
     // With several frees it is neither placed nor guarded when its kernel becomes SPMD.
-    objects.any(|&object| facts.escape.captured[object].is_some())
+    objects.any(|&object| facts.escape().captured[object].is_some())
         && (shape.frees.len() > 1 || room.checked_sub(shape.size).map(|left| *room = left).is_none())
 }
 
 /// `openmp-opt` may move a site to the stack at link time, and then leaves the `tail` marks that earlier passes gave
 /// the calls that receive it.
 fn forbid_tail_calls(job: &mut Job, facts: &Facts, variable: &Variable) {
-    let leaks = variable.objects.iter().filter_map(|&object| facts.escape.loose[object]);
+    let leaks = variable.objects.iter().filter_map(|&object| facts.escape().loose[object]);
     let calls = variable.value.function().instructions().chain(leaks).filter(|at| at.is_call());
     for call in calls.filter(|call| !call.direct_callee().is_some_and(Value::is_intrinsic)) {
         call.clear_tail_call(true);
@@ -67,7 +67,7 @@ fn forbid_tail_calls(job: &mut Job, facts: &Facts, variable: &Variable) {
 /// An alloca can become a site if it stands in the entry block and the allocator is ready there, which in a kernel it
 /// is not.
 fn can_become_site(module: Module, variable: &Variable) -> bool {
-    let is_linked = |name| module.function(name).is_some_and(|function| !function.is_declaration());
+    let is_linked = |name| runtime::is_linked(module, name);
     let has_allocator =
         !is_linked("__kmpc_target_init") || (is_linked("__kmpc_alloc_shared") && is_linked("__kmpc_free_shared"));
     let function = variable.value.function();
@@ -133,8 +133,12 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
         let function = facts.program.instances[instance].function;
         functions::allow_synchronization(function);
         functions::forget_noalias(function);
-        for call in
-            facts.program.notable(instance).filter(|call| steps.get(call).is_some_and(|step| step.is_collective()))
+        for call in facts
+            .actions
+            .of(instance)
+            .iter()
+            .map(|action| action.at)
+            .filter(|call| steps.get(call).is_some_and(|step| step.is_collective()))
         {
             // LLVM would otherwise copy the call into both sides of a guard. It takes the callee's word over the call's.
             functions::allow_synchronization(call);

@@ -103,7 +103,9 @@ fn locals(facts: &Facts) -> OrderedMap<Value, Vec<ObjectId>> {
         .module
         .functions()
         .filter_map(|function| Some((function, facts.program.instances_of.get(&function)?[0])));
-    let values = bodies.flat_map(|(function, instance)| function.parameters().chain(facts.program.notable(instance)));
+    let values = bodies.flat_map(|(function, instance)| {
+        function.parameters().chain(facts.program.instances[instance].body.notable.iter().copied())
+    });
     values.filter_map(|value| Some((value, objects.remove(&value)?))).collect()
 }
 
@@ -223,12 +225,12 @@ impl<'a> Chooser<'a> {
 
     /// Whether each thread can keep its own copy of a captured object. An alloca has no size limit: it is there already.
     fn can_be_recomputed(&self, object: ObjectId, shape: Option<&Shape>) -> bool {
-        let (program, usage) = (&self.facts.program, &self.facts.usage[object]);
+        let (program, usage) = (&self.facts.program, self.facts.usage(object));
         let is_plain = |&(instance, at): &(InstanceId, Value)| {
             !access::traits(program, instance, at).has(Traits::ONCE) || at.is_call()
         };
         self.is_converted(object)
-            && self.facts.escape.loose[object].is_none()
+            && self.facts.escape().loose[object].is_none()
             && !usage.written_in_region
             && !usage.compared
             && usage.accesses.iter().all(is_plain)
@@ -237,9 +239,9 @@ impl<'a> Chooser<'a> {
 
     /// `shape` is `None` for an alloca.
     fn try_stack(&mut self, object: ObjectId, shape: Option<&Result<Shape, Flaw>>) {
-        let (usage, owner) = (&self.facts.usage[object], self.owner(object));
+        let (usage, owner) = (self.facts.usage(object), self.owner(object));
         let Ok(shape) = shape.map(Result::as_ref).transpose() else { return };
-        if self.facts.escape.is_seen(object) && !self.can_be_recomputed(object, shape) {
+        if self.facts.escape().is_seen(object) && !self.can_be_recomputed(object, shape) {
             return;
         }
 
@@ -266,7 +268,7 @@ impl<'a> Chooser<'a> {
     /// Makes these objects the team's, with what they point to in converted code. Returns whether any was private.
     fn share(&mut self, mut objects: Vec<ObjectId>) -> bool {
         let program = &self.facts.program;
-        objects.extend(self.private.ones().filter(|&id| self.facts.usage[id].numeric && self.is_converted(id)));
+        objects.extend(self.private.ones().filter(|&id| self.facts.usage(id).numeric && self.is_converted(id)));
         let shared = reach(objects, |holder| {
             program.objects[holder].contents.iter().copied().filter(|&id| self.is_converted(id))
         });
@@ -277,7 +279,7 @@ impl<'a> Chooser<'a> {
 
     /// Code that one guard surrounds keeps its frame on the first thread's stack, whatever it does with it.
     fn stays_on_stack(&self, object: ObjectId, sequential: &Sequential) -> bool {
-        let (escape, owner) = (&self.facts.escape, self.owner(object));
+        let (escape, owner) = (self.facts.escape(), self.owner(object));
         if sequential.bodies.contains_key(&owner) {
             return self.private.contains(object);
         }
@@ -285,14 +287,14 @@ impl<'a> Chooser<'a> {
             return self.stackable.contains(object) && (self.private.contains(object) || !escape.is_seen(object));
         }
         // Where all threads run the sequential code unguarded, each needs its own copy of what regions only read.
-        let is_needed = !self.unguarded.contains(owner) || self.facts.usage[object].written_in_region;
+        let is_needed = !self.unguarded.contains(owner) || self.facts.usage(object).written_in_region;
         let may_move = !self.skipped.contains(owner) && self.in_scope.contains(owner) && !self.private.contains(object);
         !(escape.captured[object].is_some() && self.is_sequential(object) && is_needed && may_move)
     }
 
     fn wish(&self, object: ObjectId, shape: &Result<Shape, Flaw>, sequential: &Sequential) -> Home {
         let (owner, is_site) = (self.owner(object), self.facts.program.objects[object].kind == ObjectKind::Site);
-        let is_seen = self.facts.escape.is_seen(object);
+        let is_seen = self.facts.escape().is_seen(object);
         match (shape, self.off_stack.get(&object)) {
             _ if self.stays_on_stack(object, sequential) => Home::Stack,
             _ if !self.in_scope.contains(owner) => Home::Untouched,
@@ -306,7 +308,7 @@ impl<'a> Chooser<'a> {
     }
 
     fn shared_or_refusal(&self, object: ObjectId) -> Home {
-        let (program, escape, owner) = (&self.facts.program, &self.facts.escape, self.owner(object));
+        let (program, escape, owner) = (&self.facts.program, self.facts.escape(), self.owner(object));
         let is_site = program.objects[object].kind == ObjectKind::Site;
         let is_single = program.allocating_thread(object).is_some() && !(is_site && self.unguarded.contains(owner));
         let is_recursive = program.reentrant.contains(owner);
@@ -319,7 +321,7 @@ impl<'a> Chooser<'a> {
             (Some(leak), _) if !is_single => Refusal::Escapes(leak),
             (_, Some(region)) if !is_single => Refusal::UnknownCallers(region),
             _ if !is_single => self.off_stack.get(&object).copied().unwrap_or(Refusal::MixedContexts),
-            _ if self.facts.usage[object].address_spaces.iter().any(|&space| space != SHARED_ADDRESS_SPACE) => {
+            _ if self.facts.usage(object).address_spaces.iter().any(|&space| space != SHARED_ADDRESS_SPACE) => {
                 Refusal::AddressSpace
             }
             _ if !self.job.options.shared => Refusal::Disabled("no-shared"),

@@ -99,7 +99,7 @@ fn decide(job: &mut Job, scope: Scope) -> Result<Option<Decision>, String> {
             continue;
         }
         shared.evict(&mut homes);
-        let (guards, failures) = spmd::guards::plan(job, &facts, &homes, &shared);
+        let (guards, failures) = spmd::guards::plan(job, &facts, &modes, &homes, &shared);
         if !dropouts.add(&facts, &modes, failures.into_iter().chain(spmd::unplaced(&facts, &homes))) {
             return Ok(Some(Decision { facts, modes, homes, shared, guards }));
         }

@@ -33,12 +33,12 @@ const BASE_STEPS: usize = 4_000_000;
 const STEPS_PER_EDGE: usize = 100;
 
 pub struct SharedPlan {
+    /// The users of a group are the kernels that reach it.
     pub problem: Problem,
     pub plan: Plan,
     /// For each group and item, the index of its variable.
     pub variables: Vec<Vec<usize>>,
-    /// For each group, the kernels that reach it. More may have to pay for it.
-    pub reached_by: Vec<Vec<usize>>,
+
     /// The variables of kernels past the work limit.
     unaccounted: Vec<usize>,
 }
@@ -91,7 +91,7 @@ fn weights(facts: &Facts, variables: &[&Variable]) -> Vec<u64> {
             .for_each(|edge| outer[edge.callee] = outer[edge.callee].max(outer[instance] + depth_of(edge.call)));
     }
     let mut weight = |variable: &&Variable| {
-        let accesses = variable.objects.iter().flat_map(|&object| &facts.usage[object].accesses);
+        let accesses = variable.objects.iter().flat_map(|&object| &facts.usage(object).accesses);
         accesses
             .fold(1, |sum: u64, &(instance, at)| sum.saturating_add(8u64.pow((outer[instance] + depth_of(at)).min(12))))
     };
@@ -166,7 +166,8 @@ impl SharedPlan {
         let (mut demand, mut common) = (vec![0u64; budgets.len()], 0u64);
         for (kernels, members) in &groups {
             let bytes = members.iter().fold(0, |sum: u64, &at| {
-                sum.saturating_add(variables[at].size()).saturating_add(item(variables[at], 0).align)
+                let Item { size, align, .. } = item(variables[at], 0);
+                sum.saturating_add(size.checked_next_multiple_of(align).unwrap_or(u64::MAX))
             });
             if is_charged_widely(facts, kernels) {
                 common = common.saturating_add(bytes);
@@ -180,14 +181,15 @@ impl SharedPlan {
         let mut finder = ConflictFinder::new(facts, &variables);
         let group = |(kernels, members): (&&[usize], &Vec<usize>)| {
             let may_reuse = job.options.reuse && kernels.iter().all(|&kernel| modes.may_reuse(job, facts, kernel));
-            let users = if is_tight && is_charged_widely(facts, kernels) {
-                (0..budgets.len()).collect()
-            } else {
-                kernels.to_vec()
-            };
+            let (users, charges_everyone) = (kernels.to_vec(), is_tight && is_charged_widely(facts, kernels));
             let own: Vec<&Variable> = members.iter().map(|&at| variables[at]).collect();
             let conflicts = if may_reuse { finder.among(&own) } else { Conflicts::all(own.len()) };
-            Group { items: members.iter().map(|&at| item(variables[at], weights[at])).collect(), conflicts, users }
+            Group {
+                items: members.iter().map(|&at| item(variables[at], weights[at])).collect(),
+                conflicts,
+                users,
+                charges_everyone,
+            }
         };
         let problem = Problem { groups: groups.iter().map(group).collect(), budgets };
         let plan = plan::solve(&problem);
@@ -196,7 +198,7 @@ impl SharedPlan {
         Ok(Self {
             problem,
             plan,
-            reached_by: groups.keys().map(|kernels| kernels.to_vec()).collect(),
+
             variables: groups.values().map(|members| members.iter().map(|&at| wanting[at]).collect()).collect(),
             unaccounted: wanting
                 .into_iter()
@@ -207,8 +209,10 @@ impl SharedPlan {
 
     /// The bytes that the plan gives each kernel.
     pub fn used(&self) -> Vec<u64> {
-        let mut used = vec![0; self.problem.budgets.len()];
-        for (group, layout) in self.problem.groups.iter().zip(&self.plan.layouts) {
+        let charges = || self.problem.groups.iter().zip(&self.plan.layouts);
+        let by_everyone = charges().filter(|charge| charge.0.charges_everyone).map(|charge| charge.1.bytes).sum();
+        let mut used = vec![by_everyone; self.problem.budgets.len()];
+        for (group, layout) in charges().filter(|charge| !charge.0.charges_everyone) {
             group.users.iter().for_each(|&kernel| used[kernel] += layout.bytes);
         }
         used
@@ -227,9 +231,11 @@ impl SharedPlan {
     pub fn evict(&self, homes: &mut Homes) {
         let placed: FxHashSet<usize> = self.blocks().flat_map(|(_, members)| members).map(|member| member.0).collect();
         let used = self.used();
+        let spare = |&kernel: &usize| self.problem.budgets[kernel] - used[kernel];
+        let tightest_of_all = (0..used.len()).min_by_key(spare);
         for (group, variables) in self.problem.groups.iter().zip(&self.variables) {
             let tightest =
-                group.users.iter().copied().min_by_key(|&kernel| self.problem.budgets[kernel] - used[kernel]);
+                if group.charges_everyone { tightest_of_all } else { group.users.iter().copied().min_by_key(spare) };
             let (budget, used) = tightest.map_or((0, 0), |kernel| (self.problem.budgets[kernel], used[kernel]));
             for &index in variables.iter().filter(|index| !placed.contains(index)) {
                 let size = homes.variables[index].size();

@@ -84,7 +84,8 @@ impl Copier {
         homes: &Homes,
         shared: &SharedPlan,
     ) -> bool {
-        let (program, groups) = (&facts.program, &shared.reached_by);
+        let program = &facts.program;
+        let groups: Vec<&[usize]> = shared.problem.groups.iter().map(|group| &group.users[..]).collect();
         if self.rounds == 0 || self.for_kernels == 0 || groups.iter().all(|kernels| kernels.len() < 2) {
             return false;
         }
@@ -110,7 +111,7 @@ impl Copier {
         for kernel in kernels.into_iter().take(MAX_TRIALS) {
             let variables: Vec<&Variable> = variables_of(kernel).collect();
             let items = variables.iter().map(|variable| item(variable, 1)).collect();
-            let group = Group { items, conflicts: finder.among(&variables), users: vec![0] };
+            let group = Group { items, conflicts: finder.among(&variables), users: vec![0], charges_everyone: false };
             let alone = plan::solve(&Problem { groups: vec![group], budgets: vec![shared.problem.budgets[kernel]] })
                 .layouts
                 .remove(0);
@@ -121,8 +122,8 @@ impl Copier {
                 inner.len() < outer.len() && inner.iter().all(|kernel| outer.binary_search(kernel).is_ok())
             };
             let burdens = groups_of[kernel].iter().filter(|&&group| {
-                is_charged_widely(facts, &groups[group])
-                    && groups_of[kernel].iter().any(|&other| is_inside(&groups[group], &groups[other]))
+                is_charged_widely(facts, groups[group])
+                    && groups_of[kernel].iter().any(|&other| is_inside(groups[group], groups[other]))
             });
             let paid = groups_of[kernel].iter().chain(burdens).map(|&group| shared.plan.layouts[group].bytes);
             let saving = paid.sum::<u64>().saturating_sub(alone.bytes);

@@ -50,7 +50,7 @@ struct Resident {
 /// A shared variable's place is left for each kernel to fill in.
 fn describe(facts: &Facts, variable: &homes::Variable, source: &Source, can_leave_stack: bool) -> Variable {
     let cause = |causes: &[Option<_>]| variable.objects.iter().find_map(|&object| causes[object]);
-    let (region, leak) = (cause(&facts.escape.captured), cause(&facts.escape.loose));
+    let (region, leak) = (cause(&facts.escape().captured), cause(&facts.escape().loose));
     let is_site = variable.value.is_call();
     let (place, code, reason) = match variable.home {
         Home::Stack => (Place::Stack, "MovedToStack", remark::on_stack(region.or(leak).is_some()).into()),
@@ -135,7 +135,7 @@ impl Job {
             owners.for_each(|owner| owned[owner].push(index));
         }
         let mut groups_of = vec![Vec::new(); program.kernels.len()];
-        for (index, kernels) in shared.reached_by.iter().enumerate() {
+        for (index, kernels) in shared.problem.groups.iter().map(|group| &group.users).enumerate() {
             kernels.iter().for_each(|&kernel| groups_of[kernel].push(index));
         }
         let charged = shared.used();

@@ -1,7 +1,9 @@
 //! Groups the guarded instructions of converted kernels into guards, and keeps the barriers that dependences need.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
+use super::Modes;
 use crate::{
     analysis::{
         Facts, access,
@@ -10,7 +12,7 @@ use crate::{
         program::{InstanceId, UNKNOWN},
         sequential::{Role, Step, Steps},
     },
-    gpu::callee::is_trap,
+    gpu::{callee::is_trap, runtime::Runtime},
     llvm::{Block, Opcode::*, Value},
     passes::{
         Job,
@@ -20,7 +22,10 @@ use crate::{
         },
     },
     remark::kernels::Blocker,
-    rewrite::guards::{Broadcast, Guard},
+    rewrite::{
+        broadcast::{Broadcast, Buffer},
+        guards::Guard,
+    },
 };
 
 /// The buffers of all sizes up to this fit in the shared memory that is reserved for the runtime.
@@ -46,11 +51,18 @@ struct Planner<'a> {
     vanishing: FxHashSet<Value>,
     /// The allocations that all threads go on to align, so that each must end its guard.
     realigned: FxHashSet<Value>,
+    without_runtime: FixedBitSet,
     guards: Vec<Guard>,
     failures: Vec<(InstanceId, Blocker)>,
 }
 
-pub fn plan(job: &Job, facts: &Facts, homes: &Homes, shared: &SharedPlan) -> (Vec<Guard>, Vec<(InstanceId, Blocker)>) {
+pub fn plan(
+    job: &Job,
+    facts: &Facts,
+    modes: &Modes,
+    homes: &Homes,
+    shared: &SharedPlan,
+) -> (Vec<Guard>, Vec<(InstanceId, Blocker)>) {
     let moved = homes
         .variables
         .iter()
@@ -62,7 +74,16 @@ pub fn plan(job: &Job, facts: &Facts, homes: &Homes, shared: &SharedPlan) -> (Ve
     let places = places_after(facts, homes, shared);
     let realigned =
         homes.variables.iter().filter_map(|variable| variable.misaligned_shape().map(|_| variable.value)).collect();
-    let mut planner = Planner { facts, homes, places, vanishing, realigned, guards: Vec::new(), failures: Vec::new() };
+    let mut planner = Planner {
+        facts,
+        homes,
+        places,
+        vanishing,
+        realigned,
+        without_runtime: modes.without_runtime(facts),
+        guards: Vec::new(),
+        failures: Vec::new(),
+    };
     let mut bodies = Vec::new();
     for (&instance, steps) in &homes.sequential.bodies {
         let cfg = facts.program.cfg(facts.program.instances[instance].function);
@@ -149,9 +170,23 @@ impl Planner<'_> {
             inside.insert(instruction);
             open = open.filter(|_| leader_only);
         }
-        guards.iter_mut().for_each(|guard| guard.broadcast.size = guard.broadcast.size.next_power_of_two().max(4));
+        for Guard { broadcast, .. } in &mut guards {
+            broadcast.size = broadcast.size.next_power_of_two().max(4);
+            broadcast.buffer = self.buffer_for(instance, broadcast);
+        }
         guards.reverse();
         guards
+    }
+
+    /// A variable that stays with the runtime must cost no shared bytes of ours: it may stay because none are left.
+    /// It keeps the runtime in its kernel, so the runtime can pass its address on, as it does in generic mode.
+    fn buffer_for(&self, instance: InstanceId, broadcast: &Broadcast) -> Buffer {
+        let program = &self.facts.program;
+        let is_allocation = |&(value, _): &(Value, u64)| program.callees.runtime(value) == Some(Runtime::Alloc);
+        let suits = !broadcast.values.is_empty()
+            && broadcast.values.iter().all(is_allocation)
+            && !self.without_runtime.contains(instance);
+        suits.then(|| Buffer::of_runtime(program.module)).flatten().unwrap_or(Buffer::Scratch)
     }
 
     fn footprint<'s>(&self, steps: impl Iterator<Item = (Value, &'s Step)>, by_leader: bool) -> Footprint {
@@ -171,8 +206,8 @@ impl Planner<'_> {
                 next = guard.last.next();
                 let inside = guard.instructions().filter_map(|at| Some((at, steps.get(&at)?)));
                 let mut footprint = self.footprint(inside, self.role(steps, guard.last) != Role::Vouched);
-                let buffer =
-                    (!guard.broadcast.values.is_empty()).then(|| self.places.scratch(guard.broadcast.size as usize));
+                let number = if guard.broadcast.buffer == Buffer::Scratch { guard.broadcast.size as usize } else { 0 };
+                let buffer = (!guard.broadcast.values.is_empty()).then(|| self.places.scratch(number));
                 footprint.writes.extend(buffer);
                 let candidate = 2 * self.guards.len();
                 events.extend([Event::Candidate(candidate), Event::Access(footprint), Event::Candidate(candidate + 1)]);

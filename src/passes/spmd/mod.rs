@@ -10,6 +10,7 @@ pub mod guards;
 pub mod nesting;
 pub mod stock;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -28,7 +29,7 @@ use crate::{
     gpu::{
         callee::{Callee, Pointers, Traits},
         kernel::{Kernel, Mode},
-        runtime::{Runtime, parallel},
+        runtime::{CHECKED_MAJOR, Runtime, parallel},
     },
     llvm::{self, Builder, Opcode, Predicate, Value},
     remark::kernels::{self as remark, Blocker},
@@ -138,7 +139,8 @@ fn obstacle(facts: &Facts, behaviour: &Behaviour) -> Option<Blocker> {
         .or(behaviour.thread_state.filter(|_| is_parallel).map(Blocker::ThreadState))
         .or(behaviour.indirect.filter(|_| is_parallel).map(Blocker::Indirect))
         .or(serializer)
-        .or((behaviour.own.has(Traits::TEAMS_REDUCE) && llvm::MAJOR != 19).then_some(Blocker::TeamsReduction))
+        .or((behaviour.own.has(Traits::TEAMS_REDUCE) && llvm::MAJOR != CHECKED_MAJOR)
+            .then_some(Blocker::TeamsReduction))
 }
 
 impl Modes {
@@ -190,6 +192,13 @@ impl Modes {
             .collect()
     }
 
+    /// The instances of the kernels that are only right once they are lowered, and so will have no runtime.
+    pub fn without_runtime(&self, facts: &Facts) -> FixedBitSet {
+        let kernels = self.verdicts.iter().zip(&facts.program.roots);
+        let fragile = kernels.filter(|kernel| matches!(kernel.0, Verdict::Parallel { fragile: Some(_), .. }));
+        facts.program.instance_set(facts.program.below(fragile.map(|kernel| *kernel.1)))
+    }
+
     /// Whether all threads go on running code that is meant for one, as flang left it.
     pub fn is_unguarded(&self, facts: &Facts, index: usize) -> bool {
         let kernel = &facts.program.kernels[index];
@@ -229,7 +238,7 @@ impl Modes {
             }
         }
         for instance in program.below(self.parallel_roots(facts)) {
-            rewrite::unit_chunks::flatten_all(&program.callees, program.notable(instance));
+            rewrite::unit_chunks::flatten_all(facts.actions.runtime_calls(instance, rewrite::unit_chunks::starts_loop));
         }
         for (kernel, &verdict) in program.kernels.iter().zip(&self.verdicts) {
             if let Verdict::Serial(test) | Verdict::Parallel { test, .. } = verdict {

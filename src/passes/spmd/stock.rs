@@ -178,7 +178,7 @@ impl<'a> Hazards<'a> {
             .filter(|&&at| !program.instances[at].is_entry);
         let mut targets = instances.flat_map(|&at| program.pointees(at, store.operand(1)));
         let is_held = |&holder: &ObjectId| program.objects[holder].value.is_none_or(|array| !is_capture_array(array));
-        self.facts.escape.holders[object].iter().any(is_held)
+        self.facts.escape().holders[object].iter().any(is_held)
             || targets.any(|pointee| !self.is_on_stack(pointee.object))
     }
 

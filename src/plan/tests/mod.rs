@@ -13,11 +13,16 @@ fn group(items: &[Item], pairs: &[(usize, usize)], users: &[usize]) -> Group {
     for &(a, b) in pairs {
         conflicts.add(a, b);
     }
-    Group { items: items.to_vec(), conflicts, users: users.to_vec() }
+    Group { items: items.to_vec(), conflicts, users: users.to_vec(), charges_everyone: false }
 }
 
 fn group_without_reuse(items: &[Item], users: &[usize]) -> Group {
-    Group { items: items.to_vec(), conflicts: Conflicts::all(items.len()), users: users.to_vec() }
+    Group {
+        items: items.to_vec(),
+        conflicts: Conflicts::all(items.len()),
+        users: users.to_vec(),
+        charges_everyone: false,
+    }
 }
 
 fn problem(groups: &[Group], budgets: &[u64]) -> Problem {

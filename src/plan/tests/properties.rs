@@ -166,3 +166,20 @@ fn budgets_of_exactly_what_everything_needs_change_nothing() {
         assert_eq!(solved(&problem), roomy);
     });
 }
+
+#[test]
+fn charging_everyone_is_the_same_as_listing_everyone() {
+    let inputs = (problems(groups(items(40, 3), 6), 0..200u64), vec(proptest::bool::ANY, 5));
+    for_all(400, inputs, |(mut listed, for_everyone)| {
+        let mut flagged = listed.clone();
+        for index in (0..listed.groups.len()).filter(|&index| for_everyone[index]) {
+            listed.groups[index].users = (0..listed.budgets.len()).collect();
+            flagged.groups[index].charges_everyone = true;
+        }
+        let plan = solved(&listed);
+        assert_eq!(solve(&flagged), plan);
+        flagged.budgets[2] /= 2;
+        listed.budgets[2] /= 2;
+        assert_eq!(check(&flagged, &plan), check(&listed, &plan));
+    });
+}

@@ -5,21 +5,18 @@
 //! the size of the outermost region's team, and the nesting level.
 
 mod arrays;
+mod copies;
 mod queries;
 mod reduction;
 mod region;
 mod schedule;
 
+use copies::{Body, Copies};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use schedule::is_supported as supports_schedule;
 
-use super::{
-    functions::{allow_synchronization, retire},
-    hardware::Hardware,
-    unit_chunks,
-};
+use super::{functions::allow_synchronization, hardware::Hardware, unit_chunks};
 use crate::{
-    analysis::program::OrderedMap,
     gpu::{
         callee::{Callee, Callees},
         kernel::Kernel,
@@ -85,39 +82,27 @@ struct Lowering<'a> {
     module: Module,
     plan: &'a LoweringPlan,
     callees: Callees,
-    copies: OrderedMap<(Value, Scope), Value>,
-    /// The wrappers of the regions that no longer need one.
-    wrappers: Vec<Value>,
+    copies: Copies,
 }
 
 pub fn lower(module: Module, plan: &LoweringPlan) {
-    let mut lowering =
-        Lowering { module, plan, callees: Callees::default(), copies: OrderedMap::default(), wrappers: Vec::new() };
+    let mut lowering = Lowering { module, plan, callees: Callees::default(), copies: Copies::default() };
     for kernel in &plan.kernels {
         let bound = kernel.max_threads().unwrap_or(MAX_THREADS).min(MAX_THREADS);
-        lowering.lower_body(
-            kernel.function,
-            kernel.function,
-            Scope { team: Team::None, bound, warp: kernel.target.wave_size },
-        );
+        let (function, scope) = (kernel.function, Scope { team: Team::None, bound, warp: kernel.target.wave_size });
+        lowering.lower_body(Body { function, original: function, is_cloned: false, scope });
+        // Its own callees follow while they are in the cache.
+        while let Some(body) = lowering.copies.next_moved() {
+            lowering.lower_body(body);
+        }
     }
-    let mut done = 0;
-    while let Some((&(original, scope), &copy)) = lowering.copies.get_index(done) {
-        lowering.lower_body(original, copy, scope);
-        done += 1;
+    while let Some(body) = lowering.copies.next_moved().or_else(|| lowering.copies.next_cloned()) {
+        lowering.lower_body(body);
     }
-    let copied = lowering.copies.iter().map(|(&(original, _), &copy)| (original, Some(copy)));
-    retire(copied.chain(lowering.wrappers.iter().map(|&wrapper| (wrapper, None))));
+    lowering.copies.retire_originals();
 }
 
 impl Lowering<'_> {
-    fn copy(&mut self, function: Value, scope: Scope) -> Value {
-        *self.copies.entry((function, scope)).or_insert_with(|| {
-            let extra = if scope.team == Team::None { 0 } else { 2 };
-            function.clone_function(&format!("{}.lowered", function.name()), extra)
-        })
-    }
-
     /// Calls `function` as code of `scope`, which is inside a region.
     fn call_within(
         &mut self,
@@ -128,14 +113,14 @@ impl Lowering<'_> {
         state: [Value; 2],
     ) {
         let call = if self.plan.uses_runtime.contains(&function) {
-            builder.call(self.copy(function, scope), &[arguments, &state].concat())
+            builder.call(self.copies.of(function, scope), &[arguments, &state].concat())
         } else {
             builder.call(function, arguments)
         };
         allow_synchronization(call);
     }
 
-    fn lower_body(&mut self, original: Value, body: Value, scope: Scope) {
+    fn lower_body(&mut self, Body { function: body, original, is_cloned, scope }: Body) {
         allow_synchronization(body);
         let (hardware, int) = (Hardware::new(self.module), self.module.int(32));
         let mut extra = body.parameters().skip(original.parameters().count());
@@ -145,21 +130,34 @@ impl Lowering<'_> {
             Team::Block | Team::Part => int.constant(1),
             Team::Nested => passed_level.expect("a copy inside a region has both parameters"),
         };
-        let calls: Vec<(Value, Value)> =
-            original.instructions().zip(body.instructions()).filter(|pair| pair.0.is_call()).collect();
-        unit_chunks::flatten_all(&self.callees, calls.iter().map(|pair| pair.1));
+        // Other calls must not be listed: a region takes the lifetime markers of its captures with it.
+        let is_affected = |&at: &Value| {
+            at.is_call()
+                && match self.callees.of(at) {
+                    Callee::Body(callee) => self.plan.uses_runtime.contains(&callee),
+                    other => other.runtime().is_some_and(needs_lowering),
+                }
+        };
+        let calls_of = |function: Value| function.instructions().filter(is_affected);
+        let calls: Vec<(Value, Value)> = if is_cloned {
+            calls_of(original).zip(calls_of(body)).collect()
+        } else {
+            calls_of(body).map(|call| (call, call)).collect()
+        };
+        let starts_loop = |&call: &Value| self.callees.runtime(call).is_some_and(unit_chunks::starts_loop);
+        unit_chunks::flatten_all(calls.iter().map(|pair| pair.1).filter(starts_loop));
         // From the end, so that splitting a block moves little.
         for (original, call) in calls.into_iter().rev() {
             match self.callees.of(call) {
-                Callee::Body(callee) if self.plan.uses_runtime.contains(&callee) => {
+                Callee::Body(callee) => {
                     let state = if scope.team == Team::None { &[][..] } else { &[outer_size, level] };
-                    allow_synchronization(call.extend_call(self.copy(callee, scope), state));
+                    allow_synchronization(call.extend_call(self.copies.of(callee, scope), state));
                 }
-                Callee::Opaque { runtime: Some(kind), .. } if needs_lowering(kind) => {
+                other => {
+                    let kind = other.runtime().expect("it was listed");
                     let builder = Builder::before(self.module, call);
                     self.lower_call(kind, At { builder, hardware, call, original, scope, outer_size, level });
                 }
-                _ => {}
             }
         }
     }
@@ -187,9 +185,7 @@ impl Lowering<'_> {
                 None
             }
             Runtime::Parallel => {
-                self.wrappers.extend(
-                    Some(call.operand(parallel::WRAPPER).strip_casts()).filter(|it| it.is_function() && it.is_local()),
-                );
+                self.copies.release_wrapper(call.operand(parallel::WRAPPER).strip_casts());
                 captures = self.open_region(&mut at);
                 None
             }

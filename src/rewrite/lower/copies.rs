@@ -1,0 +1,100 @@
+//! The copies of functions that lowered kernels call, one for each `Scope`.
+//!
+//! A copy is declared when a call first needs it, and gets its body later. By then most originals have lost their last
+//! use, so that no further copy can be asked for, and the body is moved instead of cloned.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::{Scope, Team};
+use crate::{
+    analysis::program::OrderedMap,
+    llvm::Value,
+    rewrite::functions::{is_abandoned, retire},
+};
+
+/// A function whose calls are yet to be lowered.
+pub(super) struct Body {
+    pub function: Value,
+    pub original: Value,
+    /// If not, its instructions are those that the plan speaks of.
+    pub is_cloned: bool,
+    pub scope: Scope,
+}
+
+#[derive(Default)]
+pub(super) struct Copies {
+    all: OrderedMap<(Value, Scope), Value>,
+    /// For each original, the scopes whose copies have no body yet.
+    waiting: FxHashMap<Value, Vec<Scope>>,
+    /// The originals of those copies, in the order they were asked for.
+    queue: VecDeque<Value>,
+    /// The originals that have lost a use since they were last looked at, and likewise the wrappers.
+    released: Vec<Value>,
+    released_wrappers: Vec<Value>,
+    wrappers: Vec<Value>,
+}
+
+impl Copies {
+    /// The copy, for a call that ceases to use the original.
+    pub fn of(&mut self, original: Value, scope: Scope) -> Value {
+        self.released.push(original);
+        *self.all.entry((original, scope)).or_insert_with(|| {
+            self.waiting.entry(original).or_default().push(scope);
+            self.queue.push_back(original);
+            let extra = if scope.team == Team::None { 0 } else { 2 };
+            original.declare_twin(&format!("{}.lowered", original.name()), extra)
+        })
+    }
+
+    /// Notes the wrapper operand of a region that no longer needs it.
+    pub fn release_wrapper(&mut self, wrapper: Value) {
+        self.released_wrappers.extend(Some(wrapper).filter(|it| it.is_function() && it.is_local()));
+    }
+
+    fn define(&mut self, original: Value, may_move: bool) -> Option<Body> {
+        let waiting = self.waiting.get_mut(&original)?;
+        let scope = waiting.pop()?;
+        let (function, is_cloned) = (self.all[&(original, scope)], !may_move || !waiting.is_empty());
+        if is_cloned {
+            original.copy_body_to(function);
+            self.released.push(original);
+        } else {
+            original.move_body_to(function);
+        }
+        Some(Body { function, original, is_cloned, scope })
+    }
+
+    /// Defines a copy of an original that nothing uses any more. Only its last copy takes the body itself.
+    pub fn next_moved(&mut self) -> Option<Body> {
+        // A wrapper holds the last use of its region.
+        for wrapper in self.released_wrappers.drain(..) {
+            if is_abandoned(wrapper) && !self.waiting.contains_key(&wrapper) {
+                wrapper.drop_body();
+            }
+            self.wrappers.push(wrapper);
+        }
+        while let Some(original) = self.released.pop() {
+            if let Some(body) = is_abandoned(original).then(|| self.define(original, true)).flatten() {
+                return Some(body);
+            }
+        }
+        None
+    }
+
+    /// Defines the copy that has waited longest.
+    pub fn next_cloned(&mut self) -> Option<Body> {
+        while let Some(original) = self.queue.pop_front() {
+            if let Some(body) = self.define(original, false) {
+                return Some(body);
+            }
+        }
+        None
+    }
+
+    pub fn retire_originals(self) {
+        let copied = self.all.iter().map(|(&(original, _), &copy)| (original, Some(copy)));
+        retire(copied.chain(self.wrappers.iter().map(|&wrapper| (wrapper, None))));
+    }
+}
