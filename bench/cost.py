@@ -1,13 +1,13 @@
 """What our pass and stock's `openmp-opt` cost in `opt`, beyond a run that only reads and verifies."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from . import scale_program, stress_modules
-from .process import BenchError, Limits, Run, fastest, own_peak_mib, progress
+from .process import BenchError, Limits, Run, fastest, fastest_in_turns, own_peak_mib, progress
 from .report import ABSENT, judged, ratio, table
 from .toolchain import AMD, Toolchain
 
@@ -15,6 +15,8 @@ BASELINE, THEIRS, OURS = "no-op-module", "openmp-opt", "openmp-offload"
 TIME_TARGET, MEMORY_TARGET = 1 / 5, 1 / 4
 GROWTH_TARGET = 1.2
 """Ten times the input may cost twelve times as much."""
+ROUNDS = 25
+"""Our extra time is a small difference of two noisy times."""
 STRESS_LIMITS = Limits(seconds=60, memory_bytes=8 << 30)
 
 
@@ -41,19 +43,32 @@ def _opt(toolchain: Toolchain, passes: str, *arguments: str | Path, limits: Limi
     return toolchain.attempt("opt", *plugin, f"-passes={passes}", *arguments, limits=limits)
 
 
-def _scale_costs(toolchain: Toolchain, kernels: int, directory: Path) -> tuple[Run, Cost, Cost]:
-    progress(f"cost: {kernels} kernels")
-    source, module = _write(directory / "scale.c", scale_program.generate(kernels)), directory / "scale.bc"
+def _scale_module(toolchain: Toolchain, kernels: int, directory: Path) -> Path:
+    source = _write(directory / f"scale{kernels}.c", scale_program.generate(kernels))
     raw = ["-nogpulib", "--offload-device-only", "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
-    toolchain.output("clang", *toolchain.target_flags(AMD), *raw, source, "-o", module)
-    baseline, theirs, ours = (
-        fastest(partial(_opt, toolchain, passes, module, "-disable-output")) for passes in (BASELINE, THEIRS, OURS)
-    )
-    return baseline, Cost.beyond(baseline, theirs), Cost.beyond(baseline, ours)
+    toolchain.output("clang", *toolchain.target_flags(AMD), *raw, source, "-o", source.with_suffix(".bc"))
+    return source.with_suffix(".bc")
+
+
+def _scale_costs(toolchain: Toolchain, sizes: Sequence[int], directory: Path) -> dict[int, tuple[Run, Cost, Cost]]:
+    modules = {kernels: _scale_module(toolchain, kernels, directory) for kernels in sorted(sizes)}
+
+    def job(kernels: int, passes: str) -> Callable[[], Run]:
+        return partial(_opt, toolchain, passes, modules[kernels], "-disable-output")
+
+    progress(f"cost: the plugin, {ROUNDS} rounds")
+    cases = list(itertools.product(modules, (BASELINE, OURS)))
+    runs = dict(zip(cases, fastest_in_turns([job(*case) for case in cases], ROUNDS), strict=True))
+    costs = {}
+    for kernels in modules:
+        progress(f"cost: stock, {kernels} kernels")
+        baseline, theirs = runs[kernels, BASELINE], fastest(job(kernels, THEIRS))
+        costs[kernels] = baseline, Cost.beyond(baseline, theirs), Cost.beyond(baseline, runs[kernels, OURS])
+    return costs
 
 
 def scaling(toolchain: Toolchain, sizes: Sequence[int], directory: Path) -> str:
-    costs = {kernels: _scale_costs(toolchain, kernels, directory) for kernels in sorted(sizes)}
+    costs = _scale_costs(toolchain, sizes, directory)
     rows = [
         [
             f"{kernels:,}",
