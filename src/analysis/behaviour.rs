@@ -5,7 +5,7 @@
 
 use super::{
     actions::{Action, Actions},
-    program::{Edge, EdgeKind, InstanceId, Program},
+    program::{Edge, EdgeKind, InstanceId, Program, UNKNOWN},
     slots::Slots,
 };
 use crate::{
@@ -39,6 +39,8 @@ pub struct Behaviour {
     pub indirect: Option<Value>,
     /// `unknown` or `thread_state` of region code.
     pub serializer: Option<Value>,
+    /// Whether the instance itself frees a pointer that may be anything.
+    pub frees_unknown: bool,
     /// A region of own code that opens another.
     nested: Option<Value>,
     /// Of the regions of own code that may get only some threads, and that synchronize them or ask whether they are
@@ -68,9 +70,11 @@ pub fn is_unconditional(launch: Value) -> bool {
     launch.operand(parallel::CONDITION).as_int().is_some_and(|condition| condition != 0)
 }
 
-fn local(program: &Program, actions: &[Action]) -> Behaviour {
+fn local(program: &Program, actions: &Actions, instance: InstanceId) -> Behaviour {
     let mut behaviour = Behaviour::default();
-    for &Action { at: instruction, traits, .. } in actions {
+    for action @ &Action { at: instruction, traits, .. } in actions.of(instance) {
+        behaviour.frees_unknown |= action.runtime() == Some(Runtime::Free)
+            && actions.passed(action).iter().any(|freed| freed.object == UNKNOWN);
         behaviour.own |= traits;
         if traits.has(COLLECTIVE) && !assumes(instruction, AMENABLE) {
             let cause = |flag| traits.has(flag).then_some(instruction);
@@ -174,7 +178,7 @@ impl Behaviour {
 
 pub fn summarize(program: &Program, actions: &Actions) -> Vec<Behaviour> {
     let mut all: Vec<Behaviour> =
-        (0..program.instances.len()).map(|instance| local(program, actions.of(instance))).collect();
+        (0..program.instances.len()).map(|instance| local(program, actions, instance)).collect();
     for members in &program.components.members {
         // Every field only grows, so a cycle settles; there a region that is opened at all counts as opened often.
         let mut pending = members.clone();

@@ -93,6 +93,11 @@ fn alloca_shape(facts: &Facts, alloca: Value, objects: &[ObjectId], used: u64) -
 /// The frees of the site, if in every instance they free the start of its object and nothing else.
 fn own_frees(facts: &Facts, objects: &[ObjectId]) -> Result<Vec<Value>, Flaw> {
     let of = |object: ObjectId| {
+        let record = &facts.program.objects[object];
+        // A free of an unknown pointer may be that of any site that escaped, as one that a guard has broadcast.
+        if record.escape.is_some() && facts.behaviour[record.owner.expect("a site")].frees_unknown {
+            return Err(Flaw::UnclearFree);
+        }
         let own = |&(instance, free): &(usize, Value)| {
             let exact = matches!(facts.program.pointees(instance, free.operand(0)), [only] if only.offset == Some(0));
             (exact && facts.program.objects[object].owner == Some(instance)).then_some(free)

@@ -14,7 +14,7 @@ use crate::{
         runtime::{self, Runtime, parallel, reduce},
         target::Vendor,
     },
-    llvm::{self, Opcode, Value},
+    llvm::{self, Module, Opcode, Value},
     remark::kernels::Dependence,
     rewrite::lower::{needs_lowering, supports_schedule},
 };
@@ -111,7 +111,7 @@ impl Obstacles {
                     let is_known = match kind {
                         Alloc | Free => {
                             let pointer = if kind == Alloc { call } else { call.operand(0) };
-                            pointer.ty().address_space() == Some(0)
+                            pointer.ty().address_space() == Some(0) && !self.hides_heap(program.module)
                         }
                         SharedVariables | TeamsReduce | Loop | TaskAlloc | TaskRun | Stateful => {
                             return Some(Dependence::NeedsState(call));
@@ -131,6 +131,15 @@ impl Obstacles {
             };
             (!is_plain).then_some(Dependence::Unusual(call))
         })
+    }
+
+    /// Whether `malloc` or `free` would name a function of the program's own, and not the one that the runtime calls.
+    fn hides_heap(&self, module: Module) -> bool {
+        let is_own = |function: Value| {
+            self.uses_runtime.contains(&function)
+                || (function.is_local() && !runtime::is_linked(module, "__kmpc_target_init"))
+        };
+        ["malloc", "free"].into_iter().filter_map(|name| module.function(name)).any(is_own)
     }
 
     /// Allocations are an obstacle unless the kernel `is_fragile` with the runtime. Then they become `malloc`, which is
