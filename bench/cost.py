@@ -1,13 +1,14 @@
 """What our pass and stock's `openmp-opt` cost in `opt`, beyond a run that only reads and verifies."""
 
 import itertools
+import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from . import scale_program, stress_modules
-from .process import BenchError, Limits, Run, fastest, fastest_in_turns, own_peak_mib, progress
+from .process import BenchError, Limits, Run, fastest, own_peak_mib, progress
 from .report import ABSENT, judged, ratio, table
 from .toolchain import AMD, Toolchain
 
@@ -31,6 +32,10 @@ class Cost:
             raise BenchError("this process has outgrown opt and hides its peak memory; run the part on its own")
         return cls(max(0, run.seconds - baseline.seconds), max(0, run.peak_mib - baseline.peak_mib))
 
+    @classmethod
+    def over(cls, statistic: Callable[[list[float]], float], costs: Sequence["Cost"]) -> "Cost":
+        return cls(statistic([each.seconds for each in costs]), statistic([each.mib for each in costs]))
+
 
 def _write(path: Path, pieces: Iterable[str]) -> Path:
     with path.open("w") as file:
@@ -50,20 +55,30 @@ def _scale_module(toolchain: Toolchain, kernels: int, directory: Path) -> Path:
     return source.with_suffix(".bc")
 
 
+def _our_cost(toolchain: Toolchain, module: Path, repeats: int) -> Cost:
+    """The mean over pairs of runs, without the pass and with it."""
+    job = partial(_opt, toolchain)
+    runs = [[job(passes, module, "-disable-output").checked() for passes in (BASELINE, OURS)] for _ in range(repeats)]
+    return Cost.over(statistics.mean, [Cost.beyond(baseline, ours) for baseline, ours in runs])
+
+
 def _scale_costs(toolchain: Toolchain, sizes: Sequence[int], directory: Path) -> dict[int, tuple[Run, Cost, Cost]]:
+    """Sizes take turns, and each turn covers about the same number of kernels. The least time would not do for the
+    growth: on a shared host a short run finds a quiet moment, and a long one does not."""
     modules = {kernels: _scale_module(toolchain, kernels, directory) for kernels in sorted(sizes)}
-
-    def job(kernels: int, passes: str) -> Callable[[], Run]:
-        return partial(_opt, toolchain, passes, modules[kernels], "-disable-output")
-
     progress(f"cost: the plugin, {ROUNDS} rounds")
-    cases = list(itertools.product(modules, (BASELINE, OURS)))
-    runs = dict(zip(cases, fastest_in_turns([job(*case) for case in cases], ROUNDS), strict=True))
+    rounds = [
+        {kernels: _our_cost(toolchain, module, min(max(sizes) // kernels, 10)) for kernels, module in modules.items()}
+        for _ in range(ROUNDS)
+    ]
     costs = {}
-    for kernels in modules:
+    for kernels, module in modules.items():
         progress(f"cost: stock, {kernels} kernels")
-        baseline, theirs = runs[kernels, BASELINE], fastest(job(kernels, THEIRS))
-        costs[kernels] = baseline, Cost.beyond(baseline, theirs), Cost.beyond(baseline, runs[kernels, OURS])
+        baseline, theirs = (
+            fastest(partial(_opt, toolchain, passes, module, "-disable-output")) for passes in (BASELINE, THEIRS)
+        )
+        ours = Cost.over(statistics.median, [each[kernels] for each in rounds])
+        costs[kernels] = baseline, Cost.beyond(baseline, theirs), ours
     return costs
 
 

@@ -86,11 +86,5 @@ def fastest(job: Callable[[], Run]) -> Run:
     return min(runs, key=lambda each: each.seconds)
 
 
-def fastest_in_turns(jobs: Sequence[Callable[[], Run]], rounds: int) -> list[Run]:
-    """Likewise for jobs whose times are subtracted or divided. They take turns, so that all meet the same loads."""
-    runs = [[job().checked() for job in jobs] for _ in range(rounds)]
-    return [min(of_job, key=lambda each: each.seconds) for of_job in zip(*runs, strict=True)]
-
-
 def progress(text: str) -> None:
     print(f"==> {text}", file=sys.stderr, flush=True)

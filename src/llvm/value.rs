@@ -35,15 +35,6 @@ impl Value {
         is_undef => LLVMIsAUndefValue,
     }
 
-    /// Asks the processor to load an instruction and its last operands, which LLVM keeps just before it.
-    pub fn prefetch(self) {
-        #[cfg(target_arch = "x86_64")]
-        for offset in [-64, 0] {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(self.0.cast::<i8>().wrapping_offset(offset)) }
-        }
-    }
-
     pub fn ty(self) -> Type {
         Type(unsafe { LLVMTypeOf(self.0) })
     }

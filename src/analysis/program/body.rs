@@ -8,16 +8,11 @@ use crate::{
     llvm::{Opcode::*, Value},
 };
 
-/// More instructions would push the first out of the cache again.
-const MAX_PREFETCHED: usize = 1024;
-
 #[derive(Default)]
 pub struct Body {
     /// The instructions that analyses of memory and calls must see, in order. Most of raw IR is slot traffic and
     /// arithmetic, which is left out.
     pub notable: Vec<Value>,
-    /// The first of all instructions.
-    leading: Vec<Value>,
     /// The loads of each slot.
     pub(super) slots: FxHashMap<Value, Vec<Value>>,
     /// Loads that read a stored number back as a pointer.
@@ -35,10 +30,9 @@ pub struct Body {
 
 impl Body {
     pub(super) fn new(module: crate::llvm::Module, function: Value, generic_address_space: u32) -> Self {
-        // A plain walk first brings the function into the cache, which following the uses of its slots does slowly.
-        let mut instructions: Vec<Value> = function.instructions().collect();
-        let mut body = Self { size: instructions.len(), is_rigid: function.has_block_address(), ..Self::default() };
-        for &instruction in &instructions {
+        let mut body = Self { is_rigid: function.has_block_address(), ..Self::default() };
+        for instruction in function.instructions() {
+            body.size += 1;
             let opcode = instruction.opcode().expect("an instruction");
             let is_slot = |address: Value| body.is_slot(address.strip_casts());
             let is_notable = match opcode {
@@ -71,15 +65,7 @@ impl Body {
                 body.sources.push(instruction);
             }
         }
-        instructions.truncate(MAX_PREFETCHED);
-        instructions.shrink_to_fit();
-        Self { leading: instructions, ..body }
-    }
-
-    /// A walk over a large module finds each function gone from the cache, and would wait for one instruction after
-    /// another. This has them all loaded at once.
-    pub(super) fn prefetch(&self) {
-        self.leading.iter().for_each(|instruction| instruction.prefetch());
+        body
     }
 
     pub fn is_slot(&self, alloca: Value) -> bool {

@@ -169,9 +169,7 @@ impl Program {
 
     /// The instance's calls, and its instructions that touch memory other than slots or observe a pointer.
     pub fn notable(&self, instance: InstanceId) -> impl Iterator<Item = Value> {
-        let body = &self.instances[instance].body;
-        body.prefetch();
-        body.notable.iter().copied()
+        self.instances[instance].body.notable.iter().copied()
     }
 
     pub fn outgoing(&self, instance: InstanceId) -> impl Iterator<Item = &Edge> {

@@ -103,9 +103,7 @@ fn locals(facts: &Facts) -> OrderedMap<Value, Vec<ObjectId>> {
         .module
         .functions()
         .filter_map(|function| Some((function, facts.program.instances_of.get(&function)?[0])));
-    let values = bodies.flat_map(|(function, instance)| {
-        function.parameters().chain(facts.program.instances[instance].body.notable.iter().copied())
-    });
+    let values = bodies.flat_map(|(function, instance)| function.parameters().chain(facts.program.notable(instance)));
     values.filter_map(|value| Some((value, objects.remove(&value)?))).collect()
 }
 
