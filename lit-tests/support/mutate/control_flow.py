@@ -80,7 +80,8 @@ def call_to_invoke(module: Module) -> None:
         f"{rest}:",
     ]
     if " personality " not in module.lines[function.start]:
-        module.substitute(function.start, r"((?: !\w+ !\d+)*) \{$", rf" personality ptr {function.name}\1 {{")
+        name = function.name.replace("\\", r"\\")  # an odd name holds escapes of its own
+        module.substitute(function.start, r"((?: !\w+ !\d+)*) \{$", rf" personality ptr {name}\1 {{")
 
 
 def add_call(module: Module) -> None:
