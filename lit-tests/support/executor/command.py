@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from . import bundle
 from .configuration import DEFAULT_MATRIX, DEFAULT_ORDERS, Configuration, parse_order
-from .gpu import GpuProgram, run_on_gpu
+from .gpu import GpuProgram
 from .program import Checks, Program
 from .result import Result
 from .toolchain import BuildError, Toolchain
@@ -83,7 +83,7 @@ class Matrix:
     def _run(self, configuration: Configuration) -> list[Result]:
         options = self.options
         if self.gpu:
-            return [run_on_gpu(self.real.build(configuration), options.arg, options.timeout)]
+            return [self.real.run(self.real.build(configuration), options.arg, options.timeout)]
         checks = Checks("races" not in options.allow, "unwritten" not in options.allow, options.timeout)
         image = self.emulated.build(configuration, options.device_filter)
         return self.emulated.run(image, options.order, options.arg, checks)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .configuration import Configuration
-from .program import configuration_directory, run_process
+from .program import WALL_CLOCK_FACTOR, configuration_directory, run_process
 from .result import Result
 from .toolchain import Toolchain
 
@@ -45,6 +45,9 @@ class GpuProgram:
         executable = directory.absolute() / "program"
         self.toolchain.run("clang++", *link_flags, *objects, "-o", executable, plugin_options=options)
         return executable
+
+    def run(self, executable: Path, arguments: Sequence[str], seconds: float) -> Result:
+        return run_on_gpu(executable, arguments, seconds * WALL_CLOCK_FACTOR)
 
 
 def run_on_gpu(executable: Path, arguments: Sequence[str], wall_seconds: float) -> Result:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import executor
 from executor import BuildError, Configuration, Result, Toolchain, bundle
-from executor.gpu import GpuProgram, run_on_gpu
+from executor.gpu import GpuProgram
 from executor.toolchain import run_command
 
 from fuzz.program import Program
@@ -56,7 +56,7 @@ class Trial:
                         bundle.add(*self.bundle, real, [configuration], [], expected)
                         continue
                     if real:
-                        results = [run_on_gpu(real.build(configuration), [], executor.Checks.seconds)]
+                        results = [real.run(real.build(configuration), [], executor.Checks.seconds)]
                     else:
                         results = emulated.run(emulated.build(configuration, self.device_filter), self.orders)
                 except BuildError as error:
