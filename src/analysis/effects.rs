@@ -106,7 +106,6 @@ impl<'a> Effects<'a> {
         actions.accesses(action).iter().for_each(|&(at, mode)| self.note(summary, at.object, mode, at.from_parameter));
         summary.rest.once |= traits.has(Traits::ONCE);
         summary.rest.orders |= traits.has(Traits::ORDERS);
-
         if traits.has(Traits::OPAQUE) {
             self.note(summary, UNKNOWN, Mode::BOTH, false);
         }

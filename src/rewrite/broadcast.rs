@@ -62,9 +62,12 @@ impl Broadcast {
                 (builder.load(pointer, answer, 8), SHARING_SLOT_BYTES)
             }
         };
-        let slot = |offset: u64| match offset {
-            _ if start.is_constant() => start.constant_offset(offset),
-            _ => builder.offset(start, builder.i32(offset as i64)),
+        let slot = |offset: u64| {
+            if start.is_constant() {
+                start.constant_offset(offset)
+            } else {
+                builder.offset(start, builder.i32(offset as i64))
+            }
         };
         self.values.iter().map(|&(_, offset)| (slot(offset), 1 << (offset | alignment).trailing_zeros())).collect()
     }

@@ -99,6 +99,7 @@ impl Planner<'_> {
     fn events(&mut self, instance: InstanceId, action: &Action) -> Vec<Event> {
         let (program, instruction) = (&self.facts.program, action.at);
         let callee = action.edges(program, instance).find(|edge| edge.kind != EdgeKind::Wrapper);
+        // The traits are asked first, which spares most actions a look at the IR.
         let is_fence_of_barrier = action.traits.has(Traits::ORDERS)
             && instruction.is(Opcode::LLVMFence)
             && [instruction.previous(), instruction.next()].into_iter().flatten().any(is_block_barrier);

@@ -38,7 +38,6 @@ pub struct SharedPlan {
     pub plan: Plan,
     /// For each group and item, the index of its variable.
     pub variables: Vec<Vec<usize>>,
-
     /// The variables of kernels past the work limit.
     unaccounted: Vec<usize>,
 }
@@ -198,7 +197,6 @@ impl SharedPlan {
         Ok(Self {
             problem,
             plan,
-
             variables: groups.values().map(|members| members.iter().map(|&at| wanting[at]).collect()).collect(),
             unaccounted: wanting
                 .into_iter()

@@ -206,6 +206,7 @@ impl Planner<'_> {
                 next = guard.last.next();
                 let inside = guard.instructions().filter_map(|at| Some((at, steps.get(&at)?)));
                 let mut footprint = self.footprint(inside, self.role(steps, guard.last) != Role::Vouched);
+                // Our buffers are told apart by their sizes, none of which is 0; the sharing space is one for all.
                 let number = if guard.broadcast.buffer == Buffer::Scratch { guard.broadcast.size as usize } else { 0 };
                 let buffer = (!guard.broadcast.values.is_empty()).then(|| self.places.scratch(number));
                 footprint.writes.extend(buffer);
