@@ -25,60 +25,73 @@ impl Mode {
     }
 }
 
+/// What an access through the pointer may touch. `deeply` adds the objects that this holds pointers to.
+pub fn reached(program: &Program, instance: InstanceId, pointer: Value, deeply: bool) -> impl Iterator<Item = Pointee> {
+    program.pointees(instance, pointer).iter().flat_map(move |&pointee| {
+        let held = if deeply { &program.objects[pointee.object].contents[..] } else { &[] };
+        std::iter::once(pointee).chain(held.iter().map(|&object| Pointee {
+            object,
+            offset: None,
+            from_parameter: false,
+        }))
+    })
+}
+
 /// Reports the memory that the instruction's operands lead it to access.
 pub fn for_each(program: &Program, instance: InstanceId, instruction: Value, mut report: impl FnMut(Pointee, Mode)) {
-    let mut through = |operand: Value, mode: Mode, deeply: bool| {
-        for &pointee in program.pointees(instance, operand) {
-            report(pointee, mode);
-            for &object in program.objects[pointee.object].contents.iter().filter(|_| deeply) {
-                report(Pointee { object, offset: None, from_parameter: false }, mode);
-            }
-        }
+    through_operands(instruction, program.callees.of_any(instruction), |pointer, mode, deeply| {
+        reached(program, instance, pointer, deeply).for_each(|pointee| report(pointee, mode));
+    });
+}
+
+/// Reports each operand through which the instruction accesses memory, and whether it does so deeply.
+pub fn through_operands(instruction: Value, callee: Option<Callee>, mut through: impl FnMut(Value, Mode, bool)) {
+    let Some(callee) = callee else {
+        return match instruction.opcode() {
+            Some(LLVMLoad) => through(instruction.operand(0), Mode::READ, false),
+            Some(LLVMStore) => through(instruction.operand(1), Mode::WRITE, false),
+            Some(LLVMAtomicRMW | LLVMAtomicCmpXchg | LLVMVAArg) => through(instruction.operand(0), Mode::BOTH, false),
+            _ => {}
+        };
     };
-    match instruction.opcode() {
-        Some(LLVMLoad) => through(instruction.operand(0), Mode::READ, false),
-        Some(LLVMStore) => through(instruction.operand(1), Mode::WRITE, false),
-        Some(LLVMAtomicRMW | LLVMAtomicCmpXchg | LLVMVAArg) => through(instruction.operand(0), Mode::BOTH, false),
-        Some(LLVMCall | LLVMInvoke | LLVMCallBr) => {
-            let callee = program.callees.of(instruction);
-            for (index, argument) in
-                instruction.arguments().enumerate().filter(|(_, argument)| argument.ty().may_hold_pointer())
-            {
-                let pointers = match callee {
-                    Callee::Opaque { pointers, .. } => pointers,
-                    Callee::Body(function) if function.copied_type(index).is_some() => Pointers::Read,
-                    Callee::Indirect if instruction.copied_type(index).is_some() => Pointers::Read,
-                    Callee::Body(_) | Callee::Indirect => Pointers::Ignored,
-                };
-                match pointers {
-                    Pointers::Ignored | Pointers::Forwarded => {}
-                    Pointers::Fill | Pointers::Copy if index == 0 => through(argument, Mode::WRITE, false),
-                    Pointers::Read | Pointers::Fill | Pointers::Copy => through(argument, Mode::READ, false),
-                    Pointers::ReadDeeply => through(argument, Mode::READ, true),
-                    Pointers::Written | Pointers::Kept => through(argument, Mode::BOTH, false),
-                }
-            }
+    for (index, argument) in
+        instruction.arguments().enumerate().filter(|(_, argument)| argument.ty().may_hold_pointer())
+    {
+        let pointers = match callee {
+            Callee::Opaque { pointers, .. } => pointers,
+            Callee::Body(function) if function.copied_type(index).is_some() => Pointers::Read,
+            Callee::Indirect if instruction.copied_type(index).is_some() => Pointers::Read,
+            Callee::Body(_) | Callee::Indirect => Pointers::Ignored,
+        };
+        match pointers {
+            Pointers::Ignored | Pointers::Forwarded => {}
+            Pointers::Fill | Pointers::Copy if index == 0 => through(argument, Mode::WRITE, false),
+            Pointers::Read | Pointers::Fill | Pointers::Copy => through(argument, Mode::READ, false),
+            Pointers::ReadDeeply => through(argument, Mode::READ, true),
+            Pointers::Written | Pointers::Kept => through(argument, Mode::BOTH, false),
         }
-        _ => {}
     }
 }
 
 pub fn traits(program: &Program, instance: InstanceId, instruction: Value) -> Traits {
+    own_traits(instruction, program.callees.of_any(instruction)) | unresolved_traits(program, instance, instruction)
+}
+
+/// The traits that a call has because it may run a function that we cannot name.
+pub fn unresolved_traits(program: &Program, instance: InstanceId, instruction: Value) -> Traits {
+    if program.is_unresolved(instance, instruction) { unknown_traits(instruction) } else { Traits::NONE }
+}
+
+/// The traits that the instruction has in every instance.
+pub fn own_traits(instruction: Value, callee: Option<Callee>) -> Traits {
     let flag = |present: bool, traits: Traits| if present { traits } else { Traits::NONE };
-    match instruction.opcode() {
-        Some(LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg | LLVMFence) => {
-            let is_volatile = instruction.is_volatile();
-            flag(is_volatile || instruction.is_atomic(), Traits::ONCE)
+    match (instruction.opcode(), callee) {
+        (Some(LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg | LLVMFence), _) => {
+            flag(instruction.is_volatile() || instruction.is_atomic(), Traits::ONCE)
                 | flag(instruction.orders_memory(), Traits::ORDERS)
         }
-        Some(LLVMCall | LLVMInvoke | LLVMCallBr) => {
-            let unresolved = || flag(program.is_unresolved(instance, instruction), unknown_traits(instruction));
-            match program.callees.of(instruction) {
-                Callee::Body(_) => Traits::NONE,
-                Callee::Indirect => unresolved(),
-                Callee::Opaque { .. } if is_generic_marker(instruction) => Traits::NONE,
-                Callee::Opaque { traits, .. } => traits | unresolved() | flag(instruction.is_volatile(), Traits::ONCE),
-            }
+        (_, Some(Callee::Opaque { traits, .. })) if !is_generic_marker(instruction) => {
+            traits | flag(instruction.is_volatile(), Traits::ONCE)
         }
         _ => Traits::NONE,
     }

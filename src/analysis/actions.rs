@@ -1,4 +1,4 @@
-//! What the notable instructions of each instance do, decoded once into flat arrays.
+//! The objects that the calls and memory accesses of each instance act on, in flat arrays.
 //!
 //! Several analyses walk the whole program, some of them repeatedly. A large module does not fit the cache, so they
 //! walk these arrays and read the IR only for the few instructions that turn out to matter.
@@ -7,13 +7,11 @@ use std::ops::Range;
 
 use super::{
     access::{self, Mode},
-    program::{Edge, InstanceId, Pointee, Program},
+    contacts::Contact,
+    program::{Edge, InstanceId, ObjectId, Operation, Program, Target},
 };
 use crate::{
-    gpu::{
-        callee::{Callee, Traits},
-        runtime::Runtime,
-    },
+    gpu::{callee::Traits, runtime::Runtime},
     llvm::{Block, Value},
 };
 
@@ -23,38 +21,43 @@ pub struct Action {
     pub block: Block,
     pub traits: Traits,
     /// Present if it is a call.
-    pub callee: Option<Callee>,
-    /// Whether it runs a body that we know, directly or through the runtime.
-    has_edges: bool,
-    accesses: Range<u32>,
-    passed: Range<u32>,
-    results: Range<u32>,
+    pub target: Option<Target>,
+    /// Whether it is a call other than an `invoke` or a `callbr`.
+    pub is_plain_call: bool,
+    details: Range<u32>,
 }
 
 impl Action {
     pub fn runtime(&self) -> Option<Runtime> {
-        self.callee?.runtime()
-    }
-
-    pub fn edges<'a>(&self, program: &'a Program, instance: InstanceId) -> impl Iterator<Item = &'a Edge> + use<'a> {
-        self.has_edges.then(|| program.edges_at(instance, self.at)).into_iter().flatten()
+        self.target?.runtime()
     }
 }
 
-#[derive(Default)]
+/// An object as an action reaches it.
+#[derive(Clone, Copy)]
+pub struct Reached {
+    pub object: ObjectId,
+    /// As for a `Pointee`.
+    pub from_parameter: bool,
+}
+
+/// The numbers are those of objects and edges.
+#[derive(Clone, Copy)]
+enum Detail {
+    Accessed { object: u32, from_parameter: bool, mode: Mode },
+    Passed { object: u32, from_parameter: bool },
+    Produced(u32),
+    Runs(u32),
+}
+
 pub struct Actions {
     all: Vec<Action>,
     of_instance: Vec<Range<u32>>,
-    accesses: Vec<(Pointee, Mode)>,
-    pointees: Vec<Pointee>,
+    details: Vec<Detail>,
 }
 
-/// The positions of what `fill` adds to the list.
-fn appended<T>(list: &mut Vec<T>, fill: impl FnOnce(&mut Vec<T>)) -> Range<u32> {
-    let length = |list: &Vec<T>| u32::try_from(list.len()).expect("the work limit allows far fewer");
-    let start = length(list);
-    fill(list);
-    start..length(list)
+fn narrow(number: usize) -> u32 {
+    u32::try_from(number).expect("the work limit allows far fewer")
 }
 
 fn part<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
@@ -62,33 +65,53 @@ fn part<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
 }
 
 impl Actions {
-    pub fn new(program: &Program) -> Self {
-        let mut actions = Self::default();
-        let mut all = Vec::with_capacity(program.instances.iter().map(|instance| instance.body.notable.len()).sum());
-        for instance in 0..program.instances.len() {
-            let decoded = program.notable(instance).filter_map(|at| actions.decode(program, instance, at));
-            let range = appended(&mut all, |all| all.extend(decoded));
-            actions.of_instance.push(range);
+    pub fn with_room_for(program: &Program) -> Self {
+        let bodies = || program.instances.iter().map(|instance| &instance.body);
+        Self {
+            all: Vec::with_capacity(bodies().map(|body| body.operations.len()).sum()),
+            of_instance: Vec::with_capacity(program.instances.len()),
+            details: Vec::with_capacity(bodies().map(|body| body.contact_count()).sum::<usize>() + program.edges.len()),
         }
-        Self { all, ..actions }
     }
 
-    fn decode(&mut self, program: &Program, instance: InstanceId, at: Value) -> Option<Action> {
-        let (callee, traits) = (at.is_call().then(|| program.callees.of(at)), access::traits(program, instance, at));
-        let accesses = appended(&mut self.accesses, |list| {
-            access::for_each(program, instance, at, |pointee, mode| list.push((pointee, mode)));
-        });
-        if callee.is_none() && accesses.is_empty() && traits == Traits::NONE {
-            return None;
+    /// Instances must be added in order.
+    pub fn add(&mut self, program: &Program, instance: InstanceId) {
+        assert_eq!(instance, self.of_instance.len());
+        let start = narrow(self.all.len());
+        program.instances[instance].body.operations.iter().for_each(|it| self.add_operation(program, instance, it));
+        self.of_instance.push(start..narrow(self.all.len()));
+    }
+
+    fn add_operation(&mut self, program: &Program, instance: InstanceId, operation: &Operation) {
+        let &Operation { at, block, target, is_plain_call, .. } = operation;
+        let (start, contacts) = (self.details.len(), program.instances[instance].body.contacts(operation));
+        let edges = if target.is_some() { program.edge_ids_at(instance, at) } else { &[] };
+        for &(pointer, contact) in contacts {
+            if let Contact::Access { mode, deeply, .. } = contact {
+                self.details.extend(access::reached(program, instance, pointer, deeply).map(|pointee| {
+                    Detail::Accessed { object: narrow(pointee.object), from_parameter: pointee.from_parameter, mode }
+                }));
+            }
         }
-        let has_edges = callee.is_some() && program.edges_at(instance, at).next().is_some();
-        let is_free = callee.and_then(Callee::runtime) == Some(Runtime::Free);
-        let arguments = if has_edges { at.argument_count() } else { usize::from(is_free) };
-        let passed = appended(&mut self.pointees, |list| {
-            list.extend(at.operands().take(arguments).flat_map(|argument| program.pointees(instance, argument)));
-        });
-        let results = appended(&mut self.pointees, |list| list.extend(program.pointees(instance, at)));
-        Some(Action { at, block: at.block(), traits, callee, has_edges, accesses, passed, results })
+        let traits = operation.traits | access::unresolved_traits(program, instance, at);
+        if target.is_none() && self.details.len() == start && traits == Traits::NONE {
+            return;
+        }
+        self.details.extend(edges.iter().map(|&edge| Detail::Runs(narrow(edge))));
+        for &(pointer, contact) in contacts {
+            let pointees = || program.pointees(instance, pointer).iter();
+            match contact {
+                Contact::Passed if edges.is_empty() => {}
+                Contact::Passed | Contact::Freed => self.details.extend(
+                    pointees()
+                        .map(|it| Detail::Passed { object: narrow(it.object), from_parameter: it.from_parameter }),
+                ),
+                Contact::Produced => self.details.extend(pointees().map(|it| Detail::Produced(narrow(it.object)))),
+                _ => {}
+            }
+        }
+        let details = narrow(start)..narrow(self.details.len());
+        self.all.push(Action { at, block, traits, target, is_plain_call, details });
     }
 
     /// In the order of the function.
@@ -102,17 +125,36 @@ impl Actions {
     }
 
     /// The memory that its operands lead it to access.
-    pub fn accesses(&self, action: &Action) -> &[(Pointee, Mode)] {
-        part(&self.accesses, &action.accesses)
+    pub fn accesses(&self, action: &Action) -> impl Iterator<Item = (Reached, Mode)> {
+        part(&self.details, &action.details).iter().filter_map(|&detail| match detail {
+            Detail::Accessed { object, from_parameter, mode } => {
+                Some((Reached { object: object as usize, from_parameter }, mode))
+            }
+            _ => None,
+        })
     }
 
     /// What it hands to the bodies that it runs, or what it frees.
-    pub fn passed(&self, action: &Action) -> &[Pointee] {
-        part(&self.pointees, &action.passed)
+    pub fn passed(&self, action: &Action) -> impl Iterator<Item = Reached> {
+        part(&self.details, &action.details).iter().filter_map(|&detail| match detail {
+            Detail::Passed { object, from_parameter } => Some(Reached { object: object as usize, from_parameter }),
+            _ => None,
+        })
     }
 
     /// What its result may point to.
-    pub fn results(&self, action: &Action) -> &[Pointee] {
-        part(&self.pointees, &action.results)
+    pub fn results(&self, action: &Action) -> impl Iterator<Item = ObjectId> {
+        part(&self.details, &action.details).iter().filter_map(|&detail| match detail {
+            Detail::Produced(object) => Some(object as usize),
+            _ => None,
+        })
+    }
+
+    /// To the bodies that it runs, directly or through the runtime.
+    pub fn edges<'a>(&self, program: &'a Program, action: &Action) -> impl Iterator<Item = &'a Edge> {
+        part(&self.details, &action.details).iter().filter_map(|&detail| match detail {
+            Detail::Runs(edge) => Some(&program.edges[edge as usize]),
+            _ => None,
+        })
     }
 }

@@ -14,7 +14,7 @@ use crate::{
         kernel::Kernel,
         runtime::{Runtime, parallel},
     },
-    llvm::Value,
+    llvm::{Block, Value},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -70,11 +70,12 @@ pub fn is_unconditional(launch: Value) -> bool {
     launch.operand(parallel::CONDITION).as_int().is_some_and(|condition| condition != 0)
 }
 
-fn local(program: &Program, actions: &Actions, instance: InstanceId) -> Behaviour {
+/// What the instance does by itself.
+pub fn local(program: &Program, actions: &Actions, instance: InstanceId) -> Behaviour {
     let mut behaviour = Behaviour::default();
     for action @ &Action { at: instruction, traits, .. } in actions.of(instance) {
-        behaviour.frees_unknown |= action.runtime() == Some(Runtime::Free)
-            && actions.passed(action).iter().any(|freed| freed.object == UNKNOWN);
+        behaviour.frees_unknown |=
+            action.runtime() == Some(Runtime::Free) && actions.passed(action).any(|freed| freed.object == UNKNOWN);
         behaviour.own |= traits;
         if traits.has(COLLECTIVE) && !assumes(instruction, AMENABLE) {
             let cause = |flag| traits.has(flag).then_some(instruction);
@@ -88,7 +89,7 @@ fn local(program: &Program, actions: &Actions, instance: InstanceId) -> Behaviou
             let is_serial = instruction.operand(parallel::CONDITION).is_null();
             behaviour.widest = behaviour.widest.max(if is_serial { 1 } else { clause.unwrap_or(u32::MAX) });
             behaviour.largest_clause = larger(behaviour.largest_clause, clause.map(|size| (size, instruction)));
-            behaviour.launches = (behaviour.launches + times(program, instruction)).min(2);
+            behaviour.launches = (behaviour.launches + times(program, instance, action.block)).min(2);
             behaviour.depth = 1;
         }
     }
@@ -103,9 +104,9 @@ fn smaller(a: Option<(u32, Value)>, b: Option<(u32, Value)>) -> Option<(u32, Val
     a.into_iter().chain(b).min_by_key(|region| region.0)
 }
 
-fn times(program: &Program, call: Value) -> u8 {
-    let cfg = program.cfg(call.function());
-    1 + u8::from(cfg.repeats(cfg.block_of(call)))
+fn times(program: &Program, instance: InstanceId, block: Block) -> u8 {
+    let cfg = program.cfg_of(instance);
+    1 + u8::from(cfg.repeats(cfg.number(block)))
 }
 
 impl Behaviour {
@@ -147,7 +148,7 @@ impl Behaviour {
             (callee.unknown, callee.per_thread, callee.thread_state) = (None, None, None);
         }
         if callee.launches > 0 {
-            let times = if edge.kind == EdgeKind::Callback { 2 } else { times(program, edge.call) };
+            let times = if edge.kind == EdgeKind::Callback { 2 } else { times(program, edge.caller, edge.block) };
             self.launches = (self.launches + callee.launches * times).min(2);
         }
         self.own |= callee.own;
@@ -176,15 +177,14 @@ impl Behaviour {
     }
 }
 
-pub fn summarize(program: &Program, actions: &Actions) -> Vec<Behaviour> {
-    let mut all: Vec<Behaviour> =
-        (0..program.instances.len()).map(|instance| local(program, actions, instance)).collect();
+/// Adds to the `local` behaviour of each instance that of all it runs.
+pub fn add_callees(program: &Program, all: &mut [Behaviour]) {
     for members in &program.components.members {
         // Every field only grows, so a cycle settles; there a region that is opened at all counts as opened often.
         let mut pending = members.clone();
         while let Some(instance) = pending.pop() {
             let mut behaviour = all[instance];
-            behaviour.add_edges(program, instance, &all);
+            behaviour.add_edges(program, instance, all);
             if std::mem::replace(&mut all[instance], behaviour) != behaviour {
                 let callers = program.incoming(instance).map(|edge| edge.caller);
                 pending
@@ -192,5 +192,4 @@ pub fn summarize(program: &Program, actions: &Actions) -> Vec<Behaviour> {
             }
         }
     }
-    all
 }

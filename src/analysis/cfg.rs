@@ -3,14 +3,18 @@
 use fixedbitset::FixedBitSet;
 use once_cell::unsync::OnceCell;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::graph::{Components, reach};
 use crate::llvm::{Block, Opcode, Value};
 
+/// Nearly all blocks have one or two on either side.
+type Neighbours = SmallVec<[usize; 2]>;
+
 pub struct Cfg {
     pub blocks: Vec<Block>,
-    pub successors: Vec<Vec<usize>>,
-    pub predecessors: Vec<Vec<usize>>,
+    pub successors: Vec<Neighbours>,
+    pub predecessors: Vec<Neighbours>,
     /// The blocks that leave the function, in order.
     pub exits: Vec<usize>,
     numbers: FxHashMap<Block, usize>,
@@ -29,9 +33,9 @@ impl Cfg {
     pub fn new(function: Value) -> Self {
         let blocks: Vec<Block> = function.blocks().collect();
         let numbers: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
-        let successors: Vec<Vec<usize>> =
+        let successors: Vec<Neighbours> =
             blocks.iter().map(|block| block.successors().map(|next| numbers[&next]).collect()).collect();
-        let mut predecessors = vec![Vec::new(); blocks.len()];
+        let mut predecessors = vec![Neighbours::new(); blocks.len()];
         for (block, successors) in successors.iter().enumerate() {
             successors.iter().for_each(|&next| predecessors[next].push(block));
         }

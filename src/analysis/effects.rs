@@ -103,21 +103,20 @@ impl<'a> Effects<'a> {
 
     fn collect(&self, instance: InstanceId, action: &Action, summary: &mut Summary) {
         let (program, actions, traits) = (self.program, self.actions, action.traits);
-        actions.accesses(action).iter().for_each(|&(at, mode)| self.note(summary, at.object, mode, at.from_parameter));
+        actions.accesses(action).for_each(|(at, mode)| self.note(summary, at.object, mode, at.from_parameter));
         summary.rest.once |= traits.has(Traits::ONCE);
         summary.rest.orders |= traits.has(Traits::ORDERS);
         if traits.has(Traits::OPAQUE) {
             self.note(summary, UNKNOWN, Mode::BOTH, false);
         }
-        let sites = match action.runtime() {
-            Some(Runtime::Alloc) => actions.results(action),
-            Some(Runtime::Free) => actions.passed(action),
-            _ => &[],
-        };
         // A variable that is not private may stay with the runtime, whose allocator hands the same bytes out again.
-        summary.rest.once |= sites.iter().any(|site| !self.private.contains(site.object));
+        summary.rest.once |= match action.runtime() {
+            Some(Runtime::Alloc) => actions.results(action).any(|site| !self.private.contains(site)),
+            Some(Runtime::Free) => actions.passed(action).any(|site| !self.private.contains(site.object)),
+            _ => false,
+        };
 
-        for edge in action.edges(program, instance).filter(|edge| edge.kind != EdgeKind::Wrapper) {
+        for edge in actions.edges(program, action).filter(|edge| edge.kind != EdgeKind::Wrapper) {
             let Summary { through_parameters, rest } = &self.summaries[edge.callee];
             let component = program.components.of[edge.callee];
             let dies = |object: ObjectId| {

@@ -27,7 +27,7 @@ impl Escape {
         });
         let regions = program.edges.iter().filter(|edge| {
             matches!(edge.kind, EdgeKind::Region | EdgeKind::Wrapper)
-                && program.context_of(edge.caller, edge.call.block()).shares_captures()
+                && program.context_of(edge.caller, edge.block).shares_captures()
         });
         // The runtime copies the array itself.
         let captures = regions.flat_map(|edge| {

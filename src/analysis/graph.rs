@@ -3,12 +3,13 @@
 use fixedbitset::FixedBitSet;
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 /// Strongly connected components.
 #[derive(Default)]
 pub struct Components {
     /// The members of each component. A component comes after all that it has edges to.
-    pub members: Vec<Vec<usize>>,
+    pub members: Vec<SmallVec<[usize; 2]>>,
     pub of: Vec<usize>,
     /// The nodes that can reach themselves.
     pub cyclic: FixedBitSet,
@@ -25,7 +26,7 @@ impl Components {
                 cyclic.insert(from);
             }
         }
-        let members: Vec<Vec<usize>> = kosaraju_scc(&graph)
+        let members: Vec<SmallVec<_>> = kosaraju_scc(&graph)
             .into_iter()
             .map(|nodes| nodes.into_iter().map(|node| node.index()).collect())
             .collect();

@@ -57,7 +57,7 @@ type Events = Vec<(usize, u32, Event)>;
 /// The lifetimes of some variables of one instance. `steps` limits the work of proving that a loop overwrites one.
 pub fn lifetimes(facts: &Facts, instance: InstanceId, variables: &[ObjectId], steps: &mut u64) -> Vec<Lifetime> {
     let program = &facts.program;
-    let cfg = program.cfg(program.instances[instance].function);
+    let cfg = program.cfg_of(instance);
     let mut leads_to: FxHashMap<ObjectId, Vec<usize>> = FxHashMap::default();
     for (index, &variable) in variables.iter().enumerate() {
         facts

@@ -178,13 +178,14 @@ impl Ranges<'_> {
     /// All stores to the scalar that a load reads directly.
     fn stores(&self, instance: InstanceId, load: Value) -> Option<Vec<(InstanceId, Value)>> {
         let (program, variable) = (&self.facts.program, load.operand(0).strip_casts());
-        let stores = match program.pointees(instance, variable) {
+        let stores: Vec<(InstanceId, Value)> = match program.pointees(instance, variable) {
             _ if program.instances[instance].body.is_slot(variable) => {
                 slots::accesses(variable)?.into_iter().filter(|at| at.is(LLVMStore)).map(|at| (instance, at)).collect()
             }
             &[Pointee { object, .. }] if program.objects[object].value == Some(variable) && variable.is_call() => {
                 let is_plain = self.facts.escape().loose[object].is_none() && !load.is_volatile();
-                is_plain.then(|| self.facts.usage(object).writes.clone())?
+                let accessors = is_plain.then(|| self.facts.accessors(object))?;
+                accessors.iter().filter(|by| by.mode.writes).map(|by| (by.instance, by.at)).collect()
             }
             _ => return None,
         };

@@ -106,9 +106,8 @@ impl Classifier<'_> {
         let has_effect =
             touched.everything || touched.once || touched.orders || touched.objects.iter().any(|entry| entry.1.writes);
 
-        let results = self.facts.actions.results(action).iter().map(|pointee| pointee.object);
-        exposed.extend(results.filter(|&object| self.private.contains(object)));
-        let edges: Vec<&Edge> = action.edges(program, instance).collect();
+        exposed.extend(self.facts.actions.results(action).filter(|&object| self.private.contains(object)));
+        let edges: Vec<&Edge> = self.facts.actions.edges(program, action).collect();
         let runtime = action.runtime();
         let is_collective = edges.iter().any(|edge| self.facts.behaviour[edge.callee].own.has(COLLECTIVE));
         let role = match runtime {

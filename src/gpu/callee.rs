@@ -110,6 +110,13 @@ impl Callee {
     pub fn runtime(self) -> Option<Runtime> {
         if let Callee::Opaque { runtime, .. } = self { runtime } else { None }
     }
+
+    /// Whether the call may run a function that an operand leads to, directly or through the runtime.
+    pub fn may_run_bodies(self) -> bool {
+        let calls_back =
+            |kind: Runtime| matches!(kind, Runtime::Parallel | Runtime::TaskRun) || !kind.callbacks().is_empty();
+        !matches!(self, Callee::Opaque { .. }) || self.runtime().is_some_and(calls_back)
+    }
 }
 
 const ANYTHING: Traits = Traits::all(&[Traits::UNKNOWN, Traits::OPAQUE, Traits::ONCE, Traits::ORDERS]);
@@ -153,9 +160,14 @@ impl Callees {
         known.unwrap_or_else(|| opaque(Pointers::Kept, unknown_traits(call)))
     }
 
+    /// `None` if the instruction is no call.
+    pub fn of_any(&self, instruction: Value) -> Option<Callee> {
+        instruction.is_call().then(|| self.of(instruction))
+    }
+
     /// The kind of runtime function that any instruction calls.
     pub fn runtime(&self, instruction: Value) -> Option<Runtime> {
-        instruction.is_call().then(|| self.of(instruction).runtime())?
+        self.of_any(instruction)?.runtime()
     }
 }
 

@@ -87,6 +87,11 @@ impl Value {
         self.operands().take(self.argument_count())
     }
 
+    /// The operands, without the target of a direct call.
+    pub fn inputs(self) -> impl Iterator<Item = Value> {
+        self.operands().take(self.operand_count() - usize::from(self.direct_callee().is_some()))
+    }
+
     pub fn call_properties(self) -> CallProperties {
         let bits = unsafe { shim::offload_call_properties(self.call()) };
         let bit = |index: u32| bits >> index & 1 == 1;

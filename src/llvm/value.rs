@@ -80,6 +80,11 @@ impl Value {
         self.as_int().map(|_| unsafe { LLVMConstIntGetZExtValue(self.0) })
     }
 
+    /// Whether this is a constant that refers to no other value: a number, null, or an undefined value.
+    pub fn is_plain_data(self) -> bool {
+        self.is_constant() && self.operand_count() == 0 && !self.is_global()
+    }
+
     /// Whether this is a constant of all zero bits.
     pub fn is_null(self) -> bool {
         unsafe { LLVMIsNull(self.0) != 0 }

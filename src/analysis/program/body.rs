@@ -1,25 +1,74 @@
 //! What one look at a function finds for all its instances.
 
+use std::{cell::OnceCell, ops::Range, rc::Rc};
+
 use rustc_hash::FxHashMap;
 
 use crate::{
-    analysis::{patterns, slots},
-    gpu::callee::is_lifetime_marker,
-    llvm::{Opcode::*, Value},
+    analysis::{
+        access,
+        cfg::Cfg,
+        contacts::{self, Contact},
+        patterns, slots,
+    },
+    gpu::{
+        callee::{Callee, Callees, Traits, is_lifetime_marker},
+        runtime::Runtime,
+    },
+    llvm::{Block, Module, Opcode::*, Value},
 };
+
+/// The kind of a call's `Callee`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Body,
+    Indirect,
+    Opaque(Option<Runtime>),
+}
+
+impl Target {
+    fn of(callee: Callee) -> Self {
+        match callee {
+            Callee::Body(_) => Self::Body,
+            Callee::Indirect => Self::Indirect,
+            Callee::Opaque { runtime, .. } => Self::Opaque(runtime),
+        }
+    }
+
+    pub fn runtime(self) -> Option<Runtime> {
+        if let Self::Opaque(runtime) = self { runtime } else { None }
+    }
+}
+
+/// A call, an alloca that is no slot, or an instruction that touches memory other than slots or observes a pointer.
+#[derive(Clone)]
+pub struct Operation {
+    pub at: Value,
+    pub block: Block,
+    /// Those that it has in every instance.
+    pub traits: Traits,
+    /// Present if it is a call.
+    pub target: Option<Target>,
+    /// Whether it is a call other than an `invoke` or a `callbr`.
+    pub is_plain_call: bool,
+    contacts: Range<u32>,
+}
 
 #[derive(Default)]
 pub struct Body {
-    /// The instructions that analyses of memory and calls must see, in order. Most of raw IR is slot traffic and
-    /// arithmetic, which is left out.
-    pub notable: Vec<Value>,
-    /// The loads of each slot.
-    pub(super) slots: FxHashMap<Value, Vec<Value>>,
+    /// In order. Most of raw IR is slot traffic and arithmetic, which is left out.
+    pub operations: Vec<Operation>,
+    /// Those of the parameters, and then those of each operation.
+    contacts: Vec<(Value, Contact)>,
+    /// For each slot, where its loads stand in `loads`.
+    slots: FxHashMap<Value, Range<u32>>,
+    loads: Vec<Value>,
     /// Loads that read a stored number back as a pointer.
     pub(super) punned: Vec<Value>,
     /// The other instructions that create a pointer or have a constant one as an operand.
     pub(super) sources: Vec<Value>,
     pub(super) identifies_thread: bool,
+    pub(super) cfg: OnceCell<Rc<Cfg>>,
     /// Whether a copy of the function would not behave as it does.
     pub is_rigid: bool,
     /// The number of instructions.
@@ -28,14 +77,23 @@ pub struct Body {
     pub frame_bytes: u64,
 }
 
+/// The positions of what `fill` adds to the list.
+fn appended<T>(list: &mut Vec<T>, fill: impl FnOnce(&mut Vec<T>)) -> Range<u32> {
+    let length = |list: &Vec<T>| u32::try_from(list.len()).expect("LLVM counts instructions in 32 bits too");
+    let start = length(list);
+    fill(list);
+    start..length(list)
+}
+
 impl Body {
-    pub(super) fn new(module: crate::llvm::Module, function: Value, generic_address_space: u32) -> Self {
+    pub(super) fn new(module: Module, function: Value, callees: &Callees, generic_address_space: u32) -> Self {
         let mut body = Self { is_rigid: function.has_block_address(), ..Self::default() };
+        body.contacts.extend(contacts::of_parameters(function));
         for instruction in function.instructions() {
             body.size += 1;
             let opcode = instruction.opcode().expect("an instruction");
             let is_slot = |address: Value| body.is_slot(address.strip_casts());
-            let is_notable = match opcode {
+            let is_operation = match opcode {
                 LLVMAlloca => {
                     body.frame_bytes = body.frame_bytes.saturating_add(module.alloca_size(instruction).unwrap_or(0));
                     if body.add_slot(instruction) {
@@ -53,37 +111,81 @@ impl Body {
                 }
                 _ => false,
             };
-            if is_notable {
-                body.notable.push(instruction);
-                if matches!(opcode, LLVMCall | LLVMInvoke | LLVMCallBr) {
-                    body.identifies_thread |= patterns::identifies_thread(instruction);
-                    body.is_rigid |= instruction.call_properties().rigid;
-                }
+            if is_operation {
+                body.add_operation(instruction, callees, generic_address_space);
             } else if opcode == LLVMIntToPtr
-                || instruction.operands().any(|operand| operand.is_constant() && operand.as_int().is_none())
+                || instruction.inputs().any(|operand| operand.is_constant() && !operand.is_plain_data())
+                || (opcode == LLVMGetElementPtr && instruction.operand(0).is_null())
             {
                 body.sources.push(instruction);
             }
         }
-        body
+        // Nearly all that decides on modes and places asks for these, and the blocks are in the cache now.
+        let is_decided_on = |it: &Operation| {
+            matches!(it.target.and_then(Target::runtime), Some(Runtime::Init | Runtime::Alloc | Runtime::Parallel))
+        };
+        if body.operations.iter().any(is_decided_on) {
+            body.cfg(function);
+        }
+        Self { operations: body.operations.to_vec(), contacts: body.contacts.to_vec(), ..body }
+    }
+
+    fn add_operation(&mut self, at: Value, callees: &Callees, generic_address_space: u32) {
+        let callee = callees.of_any(at);
+        if callee.is_some() {
+            self.identifies_thread |= patterns::identifies_thread(at);
+            self.is_rigid |= at.call_properties().rigid;
+        }
+        self.operations.push(Operation {
+            at,
+            block: at.block(),
+            traits: access::own_traits(at, callee),
+            target: callee.map(Target::of),
+            is_plain_call: at.is(LLVMCall),
+            contacts: appended(&mut self.contacts, |all| {
+                contacts::of_instruction(at, callee, generic_address_space, all)
+            }),
+        });
+    }
+
+    pub fn contacts(&self, operation: &Operation) -> &[(Value, Contact)] {
+        &self.contacts[operation.contacts.start as usize..operation.contacts.end as usize]
+    }
+
+    pub fn parameter_contacts(&self) -> &[(Value, Contact)] {
+        &self.contacts[..self.operations.first().map_or(self.contacts.len(), |first| first.contacts.start as usize)]
+    }
+
+    pub fn contact_count(&self) -> usize {
+        self.contacts.len()
+    }
+
+    /// `function` is the body's own.
+    pub(super) fn cfg(&self, function: Value) -> Rc<Cfg> {
+        self.cfg.get_or_init(|| Rc::new(Cfg::new(function))).clone()
     }
 
     pub fn is_slot(&self, alloca: Value) -> bool {
         self.slots.contains_key(&alloca)
     }
 
+    /// `None` if the value is no slot.
+    pub(super) fn loads_of(&self, slot: Value) -> Option<&[Value]> {
+        self.slots.get(&slot).map(|range| &self.loads[range.start as usize..range.end as usize])
+    }
+
     fn add_slot(&mut self, alloca: Value) -> bool {
         // Elsewhere an access could come before the alloca in the layout.
-        let accesses = slots::accesses(alloca).filter(|_| alloca.block() == alloca.function().entry_block());
-        let Some((loads, stores)) = accesses.map(|all| all.into_iter().partition::<Vec<_>, _>(|at| at.is(LLVMLoad)))
+        let Some(accesses) = slots::accesses(alloca).filter(|_| alloca.block() == alloca.function().entry_block())
         else {
             return false;
         };
-        if stores.iter().map(|store| store.operand(0)).any(|stored| !stored.ty().is_pointer() && !stored.is_constant())
-        {
-            self.punned.extend(loads.iter().filter(|load| load.ty().may_hold_pointer()));
+        let loads = || accesses.iter().copied().filter(|at| at.is(LLVMLoad));
+        let mut stored = accesses.iter().filter(|at| at.is(LLVMStore)).map(|store| store.operand(0));
+        if stored.any(|stored| !stored.ty().is_pointer() && !stored.is_constant()) {
+            self.punned.extend(loads().filter(|load| load.ty().may_hold_pointer()));
         }
-        self.slots.insert(alloca, loads);
+        self.slots.insert(alloca, appended(&mut self.loads, |all| all.extend(loads())));
         true
     }
 }

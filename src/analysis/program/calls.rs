@@ -181,7 +181,7 @@ impl Solver {
             return;
         }
         let edge = self.program.edges.len();
-        self.program.edges.push(Edge { caller, call, callee, kind, operand });
+        self.program.edges.push(Edge { caller, call, block: call.block(), callee, kind, operand });
         self.program.instances[caller].edges_at.entry(call).or_default().push(edge);
         self.program.instances[caller].outgoing.push(edge);
         self.program.instances[callee].incoming.push(edge);
@@ -212,7 +212,7 @@ impl Solver {
 
     /// Carries what an operand points to across an edge.
     fn bind(&mut self, edge_id: usize, operand: usize, pointee: Pointee) {
-        let Edge { caller, call, callee, kind, operand: named } = self.program.edges[edge_id];
+        let Edge { caller, call, callee, kind, operand: named, .. } = self.program.edges[edge_id];
         let function = self.program.instances[callee].function;
         match (kind, self.program.callees.of(call).runtime()) {
             (EdgeKind::Call, _) => {

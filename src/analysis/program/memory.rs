@@ -162,7 +162,7 @@ impl Solver {
 
     /// What a constant points to.
     pub fn constant(&mut self, constant: Value) -> Pointees {
-        if constant.operand_count() == 0 && !constant.is_global() {
+        if constant.is_plain_data() {
             return Pointees::new();
         }
         if let Some(known) = self.program.constants.get(&constant) {

@@ -15,6 +15,8 @@ mod solver;
 
 use std::rc::Rc;
 
+pub use body::{Operation, Target};
+
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -102,6 +104,8 @@ pub enum EdgeKind {
 pub struct Edge {
     pub caller: InstanceId,
     pub call: Value,
+    /// That of the call.
+    pub block: Block,
     pub callee: InstanceId,
     pub kind: EdgeKind,
     /// The operand that names the callee, if one does so directly.
@@ -145,7 +149,6 @@ pub struct Program {
     constants: FxHashMap<Value, Pointees>,
     unresolved: FxHashSet<(InstanceId, Value)>,
     guards: FxHashMap<Block, Guards>,
-    cfgs: std::cell::RefCell<FxHashMap<Value, Rc<Cfg>>>,
 }
 
 impl Program {
@@ -155,8 +158,9 @@ impl Program {
 
     /// Empty for null, for undefined values and for numbers that were never addresses of a known object.
     pub fn pointees(&self, instance: InstanceId, value: Value) -> &[Pointee] {
-        let sets = if value.is_constant() { &self.constants } else { &self.instances[instance].pointees };
-        sets.get(&value).map_or(&[], Pointees::as_slice)
+        // Asking whether the value is a constant would fetch it into the cache.
+        let known = self.instances[instance].pointees.get(&value).or_else(|| self.constants.get(&value));
+        known.map_or(&[], Pointees::as_slice)
     }
 
     pub fn points_to(&self, instance: InstanceId, value: Value, object: ObjectId) -> bool {
@@ -164,12 +168,17 @@ impl Program {
     }
 
     pub fn edges_at(&self, instance: InstanceId, call: Value) -> impl Iterator<Item = &Edge> + Clone {
-        self.instances[instance].edges_at.get(&call).into_iter().flatten().map(|&edge| &self.edges[edge])
+        self.edge_ids_at(instance, call).iter().map(|&edge| &self.edges[edge])
     }
 
-    /// The instance's calls, and its instructions that touch memory other than slots or observe a pointer.
+    /// Indices into `edges`.
+    pub fn edge_ids_at(&self, instance: InstanceId, call: Value) -> &[usize] {
+        self.instances[instance].edges_at.get(&call).map_or(&[], SmallVec::as_slice)
+    }
+
+    /// The instruction of each of the instance's operations.
     pub fn notable(&self, instance: InstanceId) -> impl Iterator<Item = Value> {
-        self.instances[instance].body.notable.iter().copied()
+        self.instances[instance].body.operations.iter().map(|operation| operation.at)
     }
 
     pub fn outgoing(&self, instance: InstanceId) -> impl Iterator<Item = &Edge> {
@@ -205,8 +214,13 @@ impl Program {
         self.context_of_object(object)?.thread
     }
 
+    /// Of a function that has an instance.
     pub fn cfg(&self, function: Value) -> Rc<Cfg> {
-        self.cfgs.borrow_mut().entry(function).or_insert_with(|| Rc::new(Cfg::new(function))).clone()
+        self.cfg_of(self.instances_of[&function][0])
+    }
+
+    pub fn cfg_of(&self, instance: InstanceId) -> Rc<Cfg> {
+        self.instances[instance].body.cfg(self.instances[instance].function)
     }
 
     /// The instances that these reach, themselves included.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     analysis::patterns,
-    gpu::target::{SHARED_ADDRESS_SPACE, Target},
+    gpu::target::{self, SHARED_ADDRESS_SPACE},
     llvm::Opcode::*,
 };
 
@@ -23,8 +23,8 @@ impl Solver {
             }
         }
         if self.program.instances_of[&function].len() == 1 && self.program.instances[instance].body.identifies_thread {
-            let cfg = Cfg::new(function);
-            let guards = patterns::per_block(&cfg, Target::of(self.vendor, function).wave_size);
+            let cfg = self.program.cfg_of(instance);
+            let guards = patterns::per_block(&cfg, target::Target::of(self.vendor, function).wave_size);
             self.program
                 .guards
                 .extend(cfg.blocks.iter().copied().zip(guards).filter(|block| block.1 != Guards::default()));
@@ -40,7 +40,7 @@ impl Solver {
     pub fn scan(&mut self, instance: InstanceId) {
         let body = self.program.instances[instance].body.clone();
         body.punned.iter().for_each(|&load| self.flow(instance, load, Pointee::UNKNOWN));
-        for &instruction in body.notable.iter().chain(&body.sources) {
+        for &instruction in body.operations.iter().map(|operation| &operation.at).chain(&body.sources) {
             match instruction.opcode().expect("an instruction") {
                 LLVMAlloca => {
                     self.allocate(instance, instruction, ObjectKind::Stack);
@@ -53,10 +53,7 @@ impl Solver {
                 _ => {}
             }
             // The target of a direct call is no pointer that flows anywhere.
-            let operands = instruction.operand_count() - usize::from(instruction.direct_callee().is_some());
-            for (index, operand) in
-                instruction.operands().take(operands).enumerate().filter(|(_, operand)| operand.is_constant())
-            {
+            for (index, operand) in instruction.inputs().enumerate().filter(|(_, operand)| operand.is_constant()) {
                 for pointee in self.constant(operand) {
                     self.note_shared_global(instance, pointee.object);
                     self.apply(instance, instruction, index, pointee);
@@ -108,7 +105,7 @@ impl Solver {
     /// Returns whether the store is to a slot.
     fn store_in_slot(&mut self, instance: InstanceId, store: Value, pointee: Pointee) -> bool {
         let (slot, body) = (store.operand(1).strip_casts(), self.program.instances[instance].body.clone());
-        let Some(loads) = body.slots.get(&slot) else { return false };
+        let Some(loads) = body.loads_of(slot) else { return false };
         if let Some(merged) = merge(self.program.instances[instance].held.entry(slot).or_default(), pointee) {
             loads.iter().for_each(|&load| self.flow(instance, load, merged));
         }

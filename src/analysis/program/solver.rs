@@ -111,7 +111,6 @@ impl Solver {
                 constants: FxHashMap::default(),
                 unresolved: FxHashSet::default(),
                 guards: FxHashMap::default(),
-                cfgs: Default::default(),
             },
         };
         assert_eq!(solver.add_object(ObjectKind::Unknown, None, None), UNKNOWN);
@@ -168,7 +167,8 @@ impl Solver {
             let sibling =
                 self.program.instances_of.get(&function).map(|all| self.program.instances[all[0]].body.clone());
             let body = sibling.unwrap_or_else(|| {
-                Rc::new(body::Body::new(self.program.module, function, self.vendor.generic_address_space()))
+                let generic = self.vendor.generic_address_space();
+                Rc::new(body::Body::new(self.program.module, function, &self.program.callees, generic))
             });
             self.limit += STEPS_PER_INSTRUCTION * body.size as u64;
             self.program.instances.push(Instance {

@@ -56,7 +56,7 @@ pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, Reg
 
     let kernel_of: FxHashMap<InstanceId, usize> = roots.iter().copied().zip(kernels.iter().copied()).collect();
     let mut body = |instance: InstanceId| {
-        let cfg = program.cfg(program.instances[instance].function);
+        let cfg = program.cfg_of(instance);
         let mut events: Vec<Vec<Event>> = cfg.blocks.iter().map(|_| Vec::new()).collect();
         for action in facts.actions.of(instance) {
             events[cfg.number(action.block)].extend(planner.events(instance, action));
@@ -83,8 +83,8 @@ pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, Reg
 /// The caller of an instance that is called from one place, outside any loop.
 fn only_caller(program: &Program, instance: InstanceId) -> Option<InstanceId> {
     let [only] = program.instances[instance].incoming[..] else { return None };
-    let (edge, cfg) = (&program.edges[only], program.cfg(program.edges[only].call.function()));
-    (edge.kind == EdgeKind::Call && !cfg.repeats(cfg.block_of(edge.call))).then_some(edge.caller)
+    let (edge, cfg) = (&program.edges[only], program.cfg_of(program.edges[only].caller));
+    (edge.kind == EdgeKind::Call && !cfg.repeats(cfg.number(edge.block))).then_some(edge.caller)
 }
 
 impl Planner<'_> {
@@ -98,7 +98,7 @@ impl Planner<'_> {
 
     fn events(&mut self, instance: InstanceId, action: &Action) -> Vec<Event> {
         let (program, instruction) = (&self.facts.program, action.at);
-        let callee = action.edges(program, instance).find(|edge| edge.kind != EdgeKind::Wrapper);
+        let callee = self.facts.actions.edges(program, action).find(|edge| edge.kind != EdgeKind::Wrapper);
         // The traits are asked first, which spares most actions a look at the IR.
         let is_fence_of_barrier = action.traits.has(Traits::ORDERS)
             && instruction.is(Opcode::LLVMFence)
@@ -123,7 +123,7 @@ impl Planner<'_> {
                 vec![Event::Candidate(candidate), Event::Access(footprint), Event::Candidate(candidate + 1)]
             }
             (None, Some(edge)) if edge.operand.is_some() && self.bodies.contains_key(&edge.callee) => {
-                let reads = self.facts.actions.accesses(action).iter().map(|access| self.places.of(access.0.object));
+                let reads = self.facts.actions.accesses(action).map(|access| self.places.of(access.0.object));
                 let copied = Footprint { reads: reads.collect(), ..Footprint::default() };
                 let call = Event::Call {
                     body: self.bodies.get_index_of(&edge.callee).expect("checked above"),

@@ -6,15 +6,15 @@ use crate::{
     analysis::{
         Facts,
         graph::spread,
-        program::{Edge, EdgeKind, InstanceId, Program},
+        program::{Edge, EdgeKind, InstanceId, Program, Target},
     },
     gpu::{
-        callee::{Callee, Traits, has_readable_body},
+        callee::{Traits, has_readable_body},
         kernel::Field,
         runtime::{self, Runtime, parallel, reduce},
         target::Vendor,
     },
-    llvm::{self, Module, Opcode, Value},
+    llvm::{self, Module, Value},
     remark::kernels::Dependence,
     rewrite::lower::{needs_lowering, supports_schedule},
 };
@@ -99,14 +99,14 @@ impl Obstacles {
         facts.actions.of(instance).iter().find_map(|action| {
             let call = action.at;
             let reaches_runtime = |edge: &Edge| self.uses_runtime.contains(&program.instances[edge.callee].function);
-            let is_plain = match action.callee? {
+            let is_plain = match action.target? {
                 _ if action.traits.has(Traits::UNKNOWN) => {
                     return Some(Dependence::UnknownCallee(call));
                 }
-                Callee::Indirect => !is_forecast && !program.edges_at(instance, call).any(reaches_runtime),
-                Callee::Body(callee) => call.is(Opcode::LLVMCall) || !self.uses_runtime.contains(&callee),
-                Callee::Opaque { runtime: None, .. } => true,
-                Callee::Opaque { runtime: Some(kind), .. } => {
+                Target::Indirect => !is_forecast && !facts.actions.edges(program, action).any(reaches_runtime),
+                Target::Body => action.is_plain_call || !facts.actions.edges(program, action).any(reaches_runtime),
+                Target::Opaque(None) => true,
+                Target::Opaque(Some(kind)) => {
                     use Runtime::*;
                     let is_known = match kind {
                         Alloc | Free => {
@@ -126,7 +126,7 @@ impl Obstacles {
                         ParallelReduce => is_plain_reduction(call),
                         _ => true,
                     };
-                    is_known && call.is(Opcode::LLVMCall)
+                    is_known && action.is_plain_call
                 }
             };
             (!is_plain).then_some(Dependence::Unusual(call))

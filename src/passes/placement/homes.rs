@@ -11,17 +11,14 @@ use rustc_hash::FxHashMap;
 use super::{Scope, stack};
 use crate::{
     analysis::{
-        Facts, access,
+        Facts,
         graph::reach,
         program::{InstanceId, ObjectId, ObjectKind, OrderedMap},
         sequential::{self, Sequential},
         site::{self, Flaw, Shape},
         threads::Level,
     },
-    gpu::{
-        callee::Traits,
-        target::{SHARED_ADDRESS_SPACE, Vendor},
-    },
+    gpu::target::{SHARED_ADDRESS_SPACE, Vendor},
     llvm::{Opcode, Value},
     passes::{Job, spmd::Modes},
     remark::variables::Refusal,
@@ -223,15 +220,12 @@ impl<'a> Chooser<'a> {
 
     /// Whether each thread can keep its own copy of a captured object. An alloca has no size limit: it is there already.
     fn can_be_recomputed(&self, object: ObjectId, shape: Option<&Shape>) -> bool {
-        let (program, usage) = (&self.facts.program, self.facts.usage(object));
-        let is_plain = |&(instance, at): &(InstanceId, Value)| {
-            !access::traits(program, instance, at).has(Traits::ONCE) || at.is_call()
-        };
+        let usage = self.facts.usage(object);
         self.is_converted(object)
             && self.facts.escape().loose[object].is_none()
             && !usage.written_in_region
             && !usage.compared
-            && usage.accesses.iter().all(is_plain)
+            && !usage.watched
             && shape.is_none_or(|shape| shape.size <= MAX_PRIVATE_BYTES && !usage.indexed)
     }
 

@@ -90,9 +90,8 @@ fn weights(facts: &Facts, variables: &[&Variable]) -> Vec<u64> {
             .for_each(|edge| outer[edge.callee] = outer[edge.callee].max(outer[instance] + depth_of(edge.call)));
     }
     let mut weight = |variable: &&Variable| {
-        let accesses = variable.objects.iter().flat_map(|&object| &facts.usage(object).accesses);
-        accesses
-            .fold(1, |sum: u64, &(instance, at)| sum.saturating_add(8u64.pow((outer[instance] + depth_of(at)).min(12))))
+        let accesses = variable.objects.iter().flat_map(|&object| facts.accessors(object));
+        accesses.fold(1, |sum: u64, by| sum.saturating_add(8u64.pow((outer[by.instance] + depth_of(by.at)).min(12))))
     };
     variables.iter().map(&mut weight).collect()
 }

@@ -64,7 +64,7 @@ impl<'a> Walker<'a> {
         let (facts, program) = (self.facts, &self.facts.program);
         let find = || {
             let mut events = Vec::new();
-            let cfg = program.cfg(program.instances[instance].function);
+            let cfg = program.cfg_of(instance);
             for (position, at) in (0..).zip(cfg.blocks.iter().flat_map(|block| block.instructions())) {
                 // A region's wrapper only leads to the region again.
                 let edges = program.edges_at(instance, at).filter(|edge| edge.kind != EdgeKind::Wrapper);

@@ -86,7 +86,7 @@ pub fn plan(
     };
     let mut bodies = Vec::new();
     for (&instance, steps) in &homes.sequential.bodies {
-        let cfg = facts.program.cfg(facts.program.instances[instance].function);
+        let cfg = facts.program.cfg_of(instance);
         let events = cfg.blocks.iter().map(|&block| planner.events(instance, steps, block)).collect();
         bodies.push(Body { cfg, events, independent: None });
     }

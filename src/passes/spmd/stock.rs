@@ -129,7 +129,7 @@ impl<'a> Hazards<'a> {
             program.at_same_level(roots).into_iter().map(|instance| (instance, ())).collect();
         let mut bodies = Vec::new();
         for &instance in instances.keys() {
-            let cfg = program.cfg(program.instances[instance].function);
+            let cfg = program.cfg_of(instance);
             let mut events: Vec<Vec<Event>> = cfg.blocks.iter().map(|_| Vec::new()).collect();
             for (block, events) in cfg.blocks.iter().zip(&mut events) {
                 for instruction in block.instructions() {
