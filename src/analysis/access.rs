@@ -29,11 +29,7 @@ impl Mode {
 pub fn reached(program: &Program, instance: InstanceId, pointer: Value, deeply: bool) -> impl Iterator<Item = Pointee> {
     program.pointees(instance, pointer).iter().flat_map(move |&pointee| {
         let held = if deeply { &program.objects[pointee.object].contents[..] } else { &[] };
-        std::iter::once(pointee).chain(held.iter().map(|&object| Pointee {
-            object,
-            offset: None,
-            from_parameter: false,
-        }))
+        std::iter::once(pointee).chain(held.iter().map(|&object| Pointee::within(object)))
     })
 }
 

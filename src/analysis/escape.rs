@@ -3,7 +3,7 @@
 //! An address gets to another thread through memory that is not ours to see, through a global variable, through the
 //! captures of a region that other threads run, or inside an object that got there. When unsure, it does.
 
-use super::program::{EdgeKind, ObjectId, ObjectKind, Program};
+use super::program::{EdgeKind, Ids, ObjectId, ObjectKind, Program};
 use crate::{gpu::runtime::parallel, llvm::Value};
 
 pub struct Escape {
@@ -12,7 +12,7 @@ pub struct Escape {
     /// A region whose threads use the object until the region ends.
     pub captured: Vec<Option<Value>>,
     /// The objects that may hold a pointer to each object, slots aside.
-    pub holders: Vec<Vec<ObjectId>>,
+    pub holders: Vec<Ids>,
 }
 
 /// Gives each object the cause of the first start that reaches it.
@@ -34,7 +34,7 @@ impl Escape {
             let arrays = program.pointees(edge.caller, edge.call.operand(parallel::CAPTURES));
             arrays.iter().flat_map(|array| &program.objects[array.object].contents).map(|&object| (object, edge.call))
         });
-        let mut holders = vec![Vec::new(); program.objects.len()];
+        let mut holders = vec![Ids::new(); program.objects.len()];
         for (id, object) in program.objects.iter().enumerate() {
             object.contents.iter().for_each(|&inner| holders[inner].push(id));
         }

@@ -17,6 +17,7 @@ pub mod names;
 mod overwrite;
 mod patterns;
 pub mod places;
+mod pool;
 pub mod program;
 pub mod range;
 pub mod sequential;

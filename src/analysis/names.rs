@@ -48,7 +48,7 @@ fn declared_objects(facts: &Facts) -> FxHashMap<ObjectId, Source> {
             let source = source(declaration);
             for &instance in instances {
                 if let [only] = facts.program.pointees(instance, address)
-                    && only.offset == Some(0)
+                    && only.offset() == Some(0)
                 {
                     sources.entry(only.object).or_insert_with(|| source.clone());
                 }

@@ -191,7 +191,7 @@ impl Ranges<'_> {
         };
         let is_whole = |&(by, at): &(InstanceId, Value)| {
             at.is(LLVMStore)
-                && self.facts.program.pointees(by, at.operand(1)).iter().all(|target| target.offset == Some(0))
+                && self.facts.program.pointees(by, at.operand(1)).iter().all(|target| target.offset() == Some(0))
         };
         stores.iter().all(is_whole).then_some(stores)
     }

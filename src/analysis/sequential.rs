@@ -42,7 +42,7 @@ pub enum Role {
 
 pub struct Step {
     pub role: Role,
-    /// The team's memory only.
+    /// The team's memory only. Empty where the callee's own steps, or a barrier, stand for it.
     pub touched: Touched,
     pub writes_private: bool,
 }
@@ -141,6 +141,9 @@ impl Classifier<'_> {
             if touched.everything || (role == Role::Guarded && is_collective) || instruction.is_terminator() {
                 self.result.failures.push((instance, instruction));
             }
+        }
+        if matches!(role, Role::Entered { .. } | Role::Synchronizing) {
+            touched = Touched::default();
         }
         Some(Step { role, touched, writes_private })
     }

@@ -99,7 +99,7 @@ fn own_frees(facts: &Facts, objects: &[ObjectId]) -> Result<Vec<Value>, Flaw> {
             return Err(Flaw::UnclearFree);
         }
         let own = |&(instance, free): &(usize, Value)| {
-            let exact = matches!(facts.program.pointees(instance, free.operand(0)), [only] if only.offset == Some(0));
+            let exact = matches!(facts.program.pointees(instance, free.operand(0)), [only] if only.offset() == Some(0));
             (exact && facts.program.objects[object].owner == Some(instance)).then_some(free)
         };
         facts.usage(object).frees.iter().map(own).collect::<Option<Vec<Value>>>().ok_or(Flaw::UnclearFree)

@@ -74,7 +74,7 @@ fn apply(
         match contact {
             Contact::Access { mode, alignment, is_atomic_update, .. } => {
                 usage.alignment = usage.alignment.max(alignment.bytes());
-                usage.indexed |= pointee.offset.is_none();
+                usage.indexed |= pointee.offset().is_none();
                 usage.watched |= operation().target.is_none() && operation().traits.has(Traits::ONCE);
                 usage.written_in_region |= mode.writes && record.context.level != Level::Team;
                 let is_direct = || program.objects[pointee.object].value == Some(pointer.strip_casts());

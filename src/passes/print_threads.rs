@@ -9,7 +9,7 @@ pub fn run(job: &mut Job) -> Result<(), String> {
     let facts = job.facts().map_err(|_| "the module is past the work limit of the analysis")?;
     let mut text = String::new();
     for function in job.module.functions().filter(|&function| has_readable_body(function)) {
-        let instances = facts.program.instances_of.get(&function).map_or(&[][..], Vec::as_slice);
+        let instances = facts.program.instances_of.get(&function).map_or(&[][..], |all| all);
         let _ = writeln!(text, "function @{}", function.name());
         for (number, block) in function.blocks().enumerate() {
             let contexts = reach(instances.iter().map(|&instance| facts.program.context_of(instance, block)), |_| None);

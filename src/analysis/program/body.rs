@@ -1,6 +1,6 @@
 //! What one look at a function finds for all its instances.
 
-use std::{cell::OnceCell, ops::Range, rc::Rc};
+use std::{cell::OnceCell, rc::Rc};
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +9,9 @@ use crate::{
         access,
         cfg::Cfg,
         contacts::{self, Contact},
-        patterns, slots,
+        patterns,
+        pool::{List, Pool},
+        slots,
     },
     gpu::{
         callee::{Callee, Callees, Traits, is_lifetime_marker},
@@ -51,18 +53,18 @@ pub struct Operation {
     pub target: Option<Target>,
     /// Whether it is a call other than an `invoke` or a `callbr`.
     pub is_plain_call: bool,
-    contacts: Range<u32>,
+    contacts: List,
 }
 
 #[derive(Default)]
 pub struct Body {
     /// In order. Most of raw IR is slot traffic and arithmetic, which is left out.
     pub operations: Vec<Operation>,
-    /// Those of the parameters, and then those of each operation.
-    contacts: Vec<(Value, Contact)>,
-    /// For each slot, where its loads stand in `loads`.
-    slots: FxHashMap<Value, Range<u32>>,
-    loads: Vec<Value>,
+    contacts: Pool<(Value, Contact)>,
+    parameter_contacts: List,
+    /// The loads of each slot.
+    slots: FxHashMap<Value, List>,
+    loads: Pool<Value>,
     /// Loads that read a stored number back as a pointer.
     pub(super) punned: Vec<Value>,
     /// The other instructions that create a pointer or have a constant one as an operand.
@@ -77,18 +79,10 @@ pub struct Body {
     pub frame_bytes: u64,
 }
 
-/// The positions of what `fill` adds to the list.
-fn appended<T>(list: &mut Vec<T>, fill: impl FnOnce(&mut Vec<T>)) -> Range<u32> {
-    let length = |list: &Vec<T>| u32::try_from(list.len()).expect("LLVM counts instructions in 32 bits too");
-    let start = length(list);
-    fill(list);
-    start..length(list)
-}
-
 impl Body {
     pub(super) fn new(module: Module, function: Value, callees: &Callees, generic_address_space: u32) -> Self {
         let mut body = Self { is_rigid: function.has_block_address(), ..Self::default() };
-        body.contacts.extend(contacts::of_parameters(function));
+        body.parameter_contacts = body.contacts.add(|all| all.extend(contacts::of_parameters(function)));
         for instruction in function.instructions() {
             body.size += 1;
             let opcode = instruction.opcode().expect("an instruction");
@@ -127,7 +121,7 @@ impl Body {
         if body.operations.iter().any(is_decided_on) {
             body.cfg(function);
         }
-        Self { operations: body.operations.to_vec(), contacts: body.contacts.to_vec(), ..body }
+        Self { operations: body.operations.clone(), contacts: body.contacts.trimmed(), ..body }
     }
 
     fn add_operation(&mut self, at: Value, callees: &Callees, generic_address_space: u32) {
@@ -142,22 +136,20 @@ impl Body {
             traits: access::own_traits(at, callee),
             target: callee.map(Target::of),
             is_plain_call: at.is(LLVMCall),
-            contacts: appended(&mut self.contacts, |all| {
-                contacts::of_instruction(at, callee, generic_address_space, all)
-            }),
+            contacts: self.contacts.add(|all| contacts::of_instruction(at, callee, generic_address_space, all)),
         });
     }
 
     pub fn contacts(&self, operation: &Operation) -> &[(Value, Contact)] {
-        &self.contacts[operation.contacts.start as usize..operation.contacts.end as usize]
+        &self.contacts[operation.contacts]
     }
 
     pub fn parameter_contacts(&self) -> &[(Value, Contact)] {
-        &self.contacts[..self.operations.first().map_or(self.contacts.len(), |first| first.contacts.start as usize)]
+        &self.contacts[self.parameter_contacts]
     }
 
     pub fn contact_count(&self) -> usize {
-        self.contacts.len()
+        self.contacts.item_count()
     }
 
     /// `function` is the body's own.
@@ -171,7 +163,7 @@ impl Body {
 
     /// `None` if the value is no slot.
     pub(super) fn loads_of(&self, slot: Value) -> Option<&[Value]> {
-        self.slots.get(&slot).map(|range| &self.loads[range.start as usize..range.end as usize])
+        self.slots.get(&slot).map(|&loads| &self.loads[loads])
     }
 
     fn add_slot(&mut self, alloca: Value) -> bool {
@@ -185,7 +177,7 @@ impl Body {
         if stored.any(|stored| !stored.ty().is_pointer() && !stored.is_constant()) {
             self.punned.extend(loads().filter(|load| load.ty().may_hold_pointer()));
         }
-        self.slots.insert(alloca, appended(&mut self.loads, |all| all.extend(loads())));
+        self.slots.insert(alloca, self.loads.add(|all| all.extend(loads())));
         true
     }
 }

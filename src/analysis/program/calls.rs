@@ -2,7 +2,7 @@
 
 use super::{
     memory::{Sink, Span},
-    solver::{Solver, Work, merge},
+    solver::{Solver, Work},
     *,
 };
 use crate::gpu::{
@@ -122,7 +122,7 @@ impl Solver {
     /// `__kmpc_get_shared_variables` stores the address of the captures of the region that the wrapper serves.
     fn fetch_captures(&mut self, wrapper: InstanceId, fetch: Value, target: Pointee) {
         for captures in self.captures.get(&(wrapper, fetch)).cloned().unwrap_or_default() {
-            self.write(target.object, Span::new(target.offset, Some(8)), captures, fetch);
+            self.write(target.object, Span::new(target.offset(), Some(8)), captures, fetch);
         }
     }
 
@@ -226,7 +226,7 @@ impl Solver {
                     let returned = self.returns.returned.get(&callee).map_or(&[][..], Pointees::as_slice);
                     if let Ok(index) = returned.binary_search_by_key(&pointee.object, |known| known.object) {
                         let from_parameter = returned[index].from_parameter && pointee.from_parameter;
-                        self.flow(caller, call, Pointee { from_parameter, ..returned[index] });
+                        self.flow(caller, call, returned[index].via_parameter(from_parameter));
                     }
                 }
             }
@@ -272,7 +272,7 @@ impl Solver {
                     let copy = self.program.pointees(callee, parameter)[0];
                     self.copy(copy, pointee, self.program.module.size_of(copied), at);
                 }
-                None => self.flow(callee, parameter, Pointee { from_parameter: true, ..pointee }),
+                None => self.flow(callee, parameter, pointee.via_parameter(true)),
             },
         }
     }
@@ -289,7 +289,7 @@ impl Solver {
         };
         for (edge, from_parameter) in receivers {
             if let Edge { caller, call, kind: EdgeKind::Call, .. } = self.program.edges[edge] {
-                self.flow(caller, call, Pointee { from_parameter, ..returned });
+                self.flow(caller, call, returned.via_parameter(from_parameter));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Which pointers each object may hold, and who reads them.
 
 use super::{
-    solver::{Solver, Work, merge},
+    solver::{Solver, Work},
     *,
 };
 use crate::llvm::Opcode;
@@ -50,9 +50,8 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub fn contents(&self) -> Vec<ObjectId> {
-        let mut contents: Vec<ObjectId> =
-            self.entries.iter().flat_map(|(_, set)| set).map(|pointee| pointee.object).collect();
+    pub fn contents(&self) -> Ids {
+        let mut contents: Ids = self.entries.iter().flat_map(|(_, set)| set).map(|pointee| pointee.object).collect();
         contents.sort_unstable();
         contents.dedup();
         contents
@@ -94,7 +93,7 @@ impl Solver {
         if source.object == UNKNOWN {
             return self.deliver((Span::ANYWHERE, sink), Span::ANYWHERE, Pointee::UNKNOWN);
         }
-        let reader = (Span::new(source.offset, size), sink);
+        let reader = (Span::new(source.offset(), size), sink);
         self.cells[source.object].readers.push(reader);
         for entry in 0..self.cells[source.object].entries.len() {
             for index in 0..self.cells[source.object].entries[entry].1.len() {
@@ -126,7 +125,7 @@ impl Solver {
 
     pub fn copy(&mut self, to: Pointee, from: Pointee, size: Option<u64>, at: Value) {
         let sink =
-            if to.object == UNKNOWN { Sink::Escape(at) } else { Sink::Copy(to.object, Span::new(to.offset, size)) };
+            if to.object == UNKNOWN { Sink::Escape(at) } else { Sink::Copy(to.object, Span::new(to.offset(), size)) };
         self.read(from, size, sink);
     }
 
@@ -135,7 +134,7 @@ impl Solver {
         if object == UNKNOWN || std::mem::replace(&mut self.program.objects[object].is_exposed, true) {
             return;
         }
-        self.read(Pointee { object, ..Pointee::UNKNOWN }, None, Sink::Escape(cause));
+        self.read(Pointee::within(object), None, Sink::Escape(cause));
         let variable = self.program.objects[object].value.filter(|value| value.is_global_variable());
         if !variable.is_some_and(|variable| variable.is_read_only() && variable.definitive_initializer().is_some()) {
             self.write(object, Span::ANYWHERE, Pointee::UNKNOWN, cause);

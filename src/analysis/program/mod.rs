@@ -11,6 +11,7 @@ mod body;
 mod calls;
 mod memory;
 mod rules;
+mod sets;
 mod solver;
 
 use std::rc::Rc;
@@ -20,6 +21,8 @@ pub use body::{Operation, Target};
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+pub use sets::Pointee;
+use sets::{Pointees, Sets, merge};
 use smallvec::SmallVec;
 
 use super::{
@@ -35,10 +38,9 @@ use crate::{
 
 pub type InstanceId = usize;
 pub type ObjectId = usize;
+/// Nearly all such lists have one or two members.
+pub type Ids = SmallVec<[usize; 2]>;
 pub type OrderedMap<K, V> = IndexMap<K, V, FxBuildHasher>;
-
-/// Sorted by object. Nearly all have one member.
-type Pointees = SmallVec<[Pointee; 1]>;
 
 pub const UNKNOWN: ObjectId = 0;
 const THREAD_IDS: ObjectId = 1;
@@ -76,17 +78,7 @@ pub struct Object {
     /// Whether such code may use it, even if that keeps no pointer to it.
     pub is_exposed: bool,
     /// The objects that it may hold pointers to.
-    pub contents: Vec<ObjectId>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Pointee {
-    pub object: ObjectId,
-    /// `None` if it varies.
-    pub offset: Option<i32>,
-    /// Whether the pointer is always derived from a parameter, without passing through memory other than slots.
-    /// It then only applies to those calls that pass this object.
-    pub from_parameter: bool,
+    pub contents: Ids,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -119,17 +111,17 @@ pub struct Instance {
     /// Whether code outside the module calls it. A kernel's own instance is not an entry.
     pub is_entry: bool,
     /// Indices into `Program::edges`.
-    pub outgoing: Vec<usize>,
-    pub incoming: Vec<usize>,
+    pub outgoing: Ids,
+    pub incoming: Ids,
     /// The variables in shared memory that it names.
     pub shared_globals: Vec<Value>,
     /// Whether it may run code that calls an entry.
     pub calls_outside: bool,
     pub calls_indirectly: bool,
     /// What each value points to, and what each slot holds.
-    pointees: FxHashMap<Value, Pointees>,
-    held: FxHashMap<Value, Pointees>,
-    edges_at: FxHashMap<Value, SmallVec<[usize; 2]>>,
+    pointees: Sets,
+    held: Sets,
+    edges_at: FxHashMap<Value, Ids>,
 }
 
 pub struct Program {
@@ -140,7 +132,7 @@ pub struct Program {
     pub instances: Vec<Instance>,
     pub edges: Vec<Edge>,
     pub objects: Vec<Object>,
-    pub instances_of: OrderedMap<Value, Vec<InstanceId>>,
+    pub instances_of: OrderedMap<Value, Ids>,
     pub callees: Callees,
     /// Of the graph of instances.
     pub components: Components,
@@ -159,8 +151,8 @@ impl Program {
     /// Empty for null, for undefined values and for numbers that were never addresses of a known object.
     pub fn pointees(&self, instance: InstanceId, value: Value) -> &[Pointee] {
         // Asking whether the value is a constant would fetch it into the cache.
-        let known = self.instances[instance].pointees.get(&value).or_else(|| self.constants.get(&value));
-        known.map_or(&[], Pointees::as_slice)
+        let of_constant = || self.constants.get(&value).map(Pointees::as_slice);
+        self.instances[instance].pointees.get(value).or_else(of_constant).unwrap_or_default()
     }
 
     pub fn points_to(&self, instance: InstanceId, value: Value, object: ObjectId) -> bool {

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::{
     memory::{Sink, Span},
-    solver::{Solver, Work, merge},
+    solver::{Solver, Work},
     *,
 };
 use crate::{
@@ -106,7 +106,7 @@ impl Solver {
     fn store_in_slot(&mut self, instance: InstanceId, store: Value, pointee: Pointee) -> bool {
         let (slot, body) = (store.operand(1).strip_casts(), self.program.instances[instance].body.clone());
         let Some(loads) = body.loads_of(slot) else { return false };
-        if let Some(merged) = merge(self.program.instances[instance].held.entry(slot).or_default(), pointee) {
+        if let Some(merged) = self.program.instances[instance].held.merge(slot, pointee) {
             loads.iter().for_each(|&load| self.flow(instance, load, merged));
         }
         true
@@ -134,9 +134,9 @@ impl Solver {
         for target in targets {
             // An atomic update also does arithmetic on what it stores.
             let exact = store.is(LLVMStore).then_some(0);
-            values
-                .iter()
-                .for_each(|value| self.write(target.object, Span::new(target.offset, size), value.moved(exact), store));
+            values.iter().for_each(|value| {
+                self.write(target.object, Span::new(target.offset(), size), value.moved(exact), store)
+            });
         }
     }
 }

@@ -38,34 +38,6 @@ pub(super) struct Solver {
     instance_ids: FxHashMap<(Value, Context, bool), InstanceId>,
 }
 
-/// Merges a pointee into a sorted set, and returns the merged entry if that is news.
-pub(super) fn merge(set: &mut Pointees, pointee: Pointee) -> Option<Pointee> {
-    match set.binary_search_by_key(&pointee.object, |known| known.object) {
-        Ok(index) => {
-            let known = set[index];
-            set[index].offset = known.offset.filter(|_| known.offset == pointee.offset);
-            set[index].from_parameter &= pointee.from_parameter;
-            (set[index] != known).then_some(set[index])
-        }
-        Err(index) => {
-            set.insert(index, pointee);
-            Some(pointee)
-        }
-    }
-}
-
-impl Pointee {
-    pub(super) const UNKNOWN: Self = Self { object: UNKNOWN, offset: None, from_parameter: false };
-
-    pub(super) fn start_of(object: ObjectId) -> Self {
-        Self { object, offset: Some(0), from_parameter: false }
-    }
-
-    pub(super) fn moved(self, bytes: Option<i64>) -> Self {
-        Self { offset: (|| self.offset?.checked_add(bytes?.try_into().ok()?))(), ..self }
-    }
-}
-
 pub(super) fn solve(module: Module) -> Result<Program, TooComplex> {
     let mut solver = Solver::new(module);
     solver.add_roots();
@@ -86,12 +58,15 @@ pub(super) fn solve(module: Module) -> Result<Program, TooComplex> {
 impl Solver {
     fn new(module: Module) -> Self {
         let kernels = Kernel::all(module);
+        // Growing these arrays would copy them through fresh memory, whereas room that stays unused is never touched.
+        let functions = module.functions().filter(|function| !function.is_declaration()).count();
+        let (instances, edges, objects) = (2 * functions, 4 * functions, 8 * functions);
         let mut solver = Self {
             vendor: Vendor::of(module),
             work: Vec::new(),
             steps: 0,
             limit: BASE_STEPS,
-            cells: Vec::new(),
+            cells: Vec::with_capacity(objects),
             globals: FxHashMap::default(),
             kernels: kernels.iter().map(|kernel| kernel.function).collect(),
             returns: Default::default(),
@@ -101,9 +76,9 @@ impl Solver {
                 module,
                 kernels,
                 roots: Vec::new(),
-                instances: Vec::new(),
-                edges: Vec::new(),
-                objects: Vec::new(),
+                instances: Vec::with_capacity(instances),
+                edges: Vec::with_capacity(edges),
+                objects: Vec::with_capacity(objects),
                 instances_of: OrderedMap::default(),
                 callees: Callees::default(),
                 components: Components::default(),
@@ -155,7 +130,7 @@ impl Solver {
     }
 
     pub fn add_object(&mut self, kind: ObjectKind, value: Option<Value>, owner: Option<InstanceId>) -> ObjectId {
-        self.program.objects.push(Object { kind, value, owner, escape: None, is_exposed: false, contents: Vec::new() });
+        self.program.objects.push(Object { kind, value, owner, escape: None, is_exposed: false, contents: Ids::new() });
         self.cells.push(Cells::default());
         self.cells.len() - 1
     }
@@ -176,13 +151,13 @@ impl Solver {
                 body,
                 context,
                 is_entry,
-                outgoing: Vec::new(),
-                incoming: Vec::new(),
+                outgoing: Ids::new(),
+                incoming: Ids::new(),
                 shared_globals: Vec::new(),
                 calls_outside: false,
                 calls_indirectly: false,
-                pointees: FxHashMap::default(),
-                held: FxHashMap::default(),
+                pointees: Sets::default(),
+                held: Sets::default(),
                 edges_at: FxHashMap::default(),
             });
             self.program.instances_of.entry(function).or_default().push(id);
@@ -203,7 +178,7 @@ impl Solver {
         if pointee.object == UNKNOWN && !value.ty().may_hold_pointer() {
             return;
         }
-        if let Some(merged) = merge(self.program.instances[instance].pointees.entry(value).or_default(), pointee) {
+        if let Some(merged) = self.program.instances[instance].pointees.merge(value, pointee) {
             self.work.push(Work::Flow(instance, value, merged));
         }
     }
@@ -217,7 +192,7 @@ impl Solver {
     }
 
     fn finish(mut self) -> Program {
-        for (object, cells) in self.program.objects.iter_mut().zip(&self.cells) {
+        for (object, cells) in self.program.objects.iter_mut().zip(self.cells) {
             object.contents = cells.contents();
         }
         let mut program = self.program;

@@ -13,7 +13,7 @@ use crate::{
     analysis::{
         Facts,
         graph::reach,
-        program::{InstanceId, ObjectId, ObjectKind, OrderedMap},
+        program::{Ids, InstanceId, Object, ObjectId, ObjectKind, OrderedMap, Program},
         sequential::{self, Sequential},
         site::{self, Flaw, Shape},
         threads::Level,
@@ -40,7 +40,7 @@ pub struct Variable {
     /// A site, or an alloca that other threads reach.
     pub value: Value,
     /// One for each instance of its function.
-    pub objects: Vec<ObjectId>,
+    pub objects: Ids,
     pub shape: Result<Shape, Flaw>,
     pub home: Home,
 }
@@ -87,35 +87,36 @@ struct Chooser<'a> {
     private: FixedBitSet,
 }
 
-/// Sites and allocas with their objects, in the order of the module.
-fn locals(facts: &Facts) -> OrderedMap<Value, Vec<ObjectId>> {
-    let mut objects: FxHashMap<Value, Vec<ObjectId>> = FxHashMap::default();
-    for (id, object) in facts.program.objects.iter().enumerate() {
-        if let (ObjectKind::Site | ObjectKind::Stack, Some(value)) = (object.kind, object.value) {
-            objects.entry(value).or_default().push(id);
-        }
+/// Sites and allocas with their objects, in the order of the module. An instance numbers its objects in that order.
+fn locals(program: &Program) -> OrderedMap<Value, Ids> {
+    let mut positions = vec![0; program.instances.len()];
+    for (position, function) in program.module.functions().enumerate() {
+        program.instances_of.get(&function).into_iter().flatten().for_each(|&instance| positions[instance] = position);
     }
-    let bodies = facts
-        .program
-        .module
-        .functions()
-        .filter_map(|function| Some((function, facts.program.instances_of.get(&function)?[0])));
-    let values = bodies.flat_map(|(function, instance)| function.parameters().chain(facts.program.notable(instance)));
-    values.filter_map(|value| Some((value, objects.remove(&value)?))).collect()
+    let local = |(id, object): (ObjectId, &Object)| {
+        let is_local = matches!(object.kind, ObjectKind::Site | ObjectKind::Stack);
+        is_local.then_some((positions[object.owner?], id, object.value?))
+    };
+    let mut objects: Vec<(usize, ObjectId, Value)> = program.objects.iter().enumerate().filter_map(local).collect();
+    objects.sort_by_key(|object| object.0);
+    let mut locals: OrderedMap<Value, Ids> = OrderedMap::with_capacity_and_hasher(objects.len(), Default::default());
+    objects.into_iter().for_each(|(_, id, value)| locals.entry(value).or_default().push(id));
+    locals
 }
 
 impl Homes {
     pub fn choose(job: &Job, scope: Scope, facts: &Facts, modes: &Modes) -> Self {
-        let locals = locals(facts);
+        let locals = locals(&facts.program);
+        let is_site = |id: ObjectId| facts.program.objects[id].kind == ObjectKind::Site;
         let mut shapes: FxHashMap<Value, Result<Shape, Flaw>> = FxHashMap::default();
-        for (&site, objects) in locals.iter().filter(|local| local.0.is_call()) {
+        for (&site, objects) in locals.iter().filter(|local| is_site(local.1[0])) {
             shapes.insert(site, site::shape(facts, site, objects));
         }
         let mut chooser = Chooser::new(job, scope, facts, modes);
         locals
             .iter()
             .for_each(|(value, objects)| objects.iter().for_each(|&id| chooser.try_stack(id, shapes.get(value))));
-        let sizes = |(value, objects): (&Value, &Vec<ObjectId>)| {
+        let sizes = |(value, objects): (&Value, &Ids)| {
             let size = shapes.get(value).and_then(|shape| shape.as_ref().ok()).map(|shape| shape.size);
             objects
                 .iter()
@@ -141,7 +142,7 @@ impl Homes {
             }
             let (mut variables, mut worse_off) = (Vec::new(), Vec::new());
             for (&value, objects) in &locals {
-                let is_fine = |&id: &ObjectId| !value.is_call() && chooser.stays_on_stack(id, &sequential);
+                let is_fine = |&id: &ObjectId| !is_site(id) && chooser.stays_on_stack(id, &sequential);
                 if objects.iter().all(is_fine) {
                     continue;
                 }
@@ -154,10 +155,10 @@ impl Homes {
             }
             let owners = held_back.get_or_insert_with(|| {
                 let owners = worse_off.iter().filter_map(|&id| facts.program.objects[id].owner);
-                owners.chain(chooser.skipped_for_some(&locals)).collect::<Vec<_>>()
+                owners.chain(chooser.skipped_for_some()).collect::<Vec<_>>()
             });
             // An alloca that cannot move stays where it is, as each thread's own.
-            worse_off.retain(|&id| facts.program.objects[id].kind == ObjectKind::Site || chooser.is_converted(id));
+            worse_off.retain(|&id| is_site(id) || chooser.is_converted(id));
             if !chooser.share(worse_off) {
                 return Self { variables, private: chooser.private, sequential, held_back: std::mem::take(owners) };
             }
@@ -213,9 +214,9 @@ impl<'a> Chooser<'a> {
     }
 
     /// The instances with sites that both a selected and a skipped kernel reach.
-    fn skipped_for_some(&self, locals: &OrderedMap<Value, Vec<ObjectId>>) -> Vec<InstanceId> {
-        let sites = locals.iter().filter(|local| local.0.is_call()).flat_map(|local| local.1);
-        sites.map(|&id| self.owner(id)).filter(|&owner| self.skipped.contains(owner)).collect()
+    fn skipped_for_some(&self) -> Vec<InstanceId> {
+        let sites = self.facts.program.objects.iter().filter(|object| object.kind == ObjectKind::Site);
+        sites.filter_map(|site| site.owner).filter(|&owner| self.skipped.contains(owner)).collect()
     }
 
     /// Whether each thread can keep its own copy of a captured object. An alloca has no size limit: it is there already.

@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 use super::Modes;
 use crate::{
     analysis::{
-        Facts, access,
+        Facts,
+        actions::Action,
         barriers::{self, Body, Event, Footprint},
         places::Places,
-        program::{InstanceId, UNKNOWN},
+        program::{InstanceId, Target, UNKNOWN},
         sequential::{Role, Step, Steps},
     },
     gpu::{callee::is_trap, runtime::Runtime},
@@ -87,7 +88,16 @@ pub fn plan(
     let mut bodies = Vec::new();
     for (&instance, steps) in &homes.sequential.bodies {
         let cfg = facts.program.cfg_of(instance);
-        let events = cfg.blocks.iter().map(|&block| planner.events(instance, steps, block)).collect();
+        let mut actions = facts.actions.of(instance);
+        let of_block = |(number, &block): (usize, &Block)| {
+            let own = actions
+                .split_off(..actions.iter().take_while(|action| action.block == block).count())
+                .unwrap_or_default();
+            let mut events = planner.events(instance, steps, block, own);
+            events.extend((cfg.successors[number].is_empty() && block.terminator().is(LLVMUnreachable)).then(ending));
+            events
+        };
+        let events = cfg.blocks.iter().enumerate().map(of_block).collect();
         bodies.push(Body { cfg, events, independent: None });
     }
     if job.options.barrier_elimination {
@@ -97,6 +107,11 @@ pub fn plan(
         }
     }
     (planner.guards, planner.failures)
+}
+
+/// No thread may end the kernel before the first has reported why.
+fn ending() -> Event {
+    Event::Access(Footprint { reads: vec![barriers::OUTSIDE], ..Footprint::default() })
 }
 
 impl Planner<'_> {
@@ -197,13 +212,15 @@ impl Planner<'_> {
         footprint
     }
 
-    fn events(&mut self, instance: InstanceId, steps: &Steps, block: Block) -> Vec<Event> {
-        let mut guards = self.guards_of(instance, steps, block).into_iter().peekable();
-        let (mut events, mut next) = (Vec::new(), block.instructions().next());
-        while let Some(instruction) = next {
-            next = instruction.next();
-            if let Some(guard) = guards.next_if(|guard| guard.first == instruction) {
-                next = guard.last.next();
+    fn events(&mut self, instance: InstanceId, steps: &Steps, block: Block, actions: &[Action]) -> Vec<Event> {
+        let needs_guard = |action: &Action| {
+            !matches!(self.role(steps, action.at), Role::Replicated | Role::Entered { .. } | Role::Synchronizing)
+        };
+        let guards = if actions.iter().any(needs_guard) { self.guards_of(instance, steps, block) } else { Vec::new() };
+        let guarded: FxHashSet<Value> = guards.iter().flat_map(Guard::instructions).collect();
+        let (mut events, mut guards) = (Vec::new(), guards.into_iter().peekable());
+        for action @ &Action { at: instruction, .. } in actions {
+            if let Some(guard) = guards.next_if(|guard| guard.last == instruction) {
                 let inside = guard.instructions().filter_map(|at| Some((at, steps.get(&at)?)));
                 let mut footprint = self.footprint(inside, self.role(steps, guard.last) != Role::Vouched);
                 // Our buffers are told apart by their sizes, none of which is 0; the sharing space is one for all.
@@ -216,23 +233,19 @@ impl Planner<'_> {
                     buffer.map(|buffer| Event::Access(Footprint { reads: vec![buffer], ..Footprint::default() })),
                 );
                 self.guards.push(guard);
+            }
+            if guarded.contains(&instruction) {
                 continue;
             }
-            if instruction.is(LLVMUnreachable) || is_trap(instruction) {
-                // No thread may end the kernel before the first has reported why.
-                events.push(Event::Access(Footprint { reads: vec![barriers::OUTSIDE], ..Footprint::default() }));
-            }
+            events.extend((action.target == Some(Target::Opaque(None)) && is_trap(instruction)).then(ending));
             let Some(step) = steps.get(&instruction) else { continue };
             match step.role {
                 Role::Synchronizing => events.push(Event::Barrier),
                 Role::Entered { callee, repeats } => {
                     // The call itself may copy an argument.
-                    let mut copied = Footprint::default();
-                    access::for_each(&self.facts.program, instance, instruction, |pointee, _| {
-                        copied.reads.extend(
-                            (!self.homes.private.contains(pointee.object)).then(|| self.places.of(pointee.object)),
-                        );
-                    });
+                    let objects = self.facts.actions.accesses(action).map(|access| access.0.object);
+                    let reads = objects.filter(|&it| !self.homes.private.contains(it)).map(|it| self.places.of(it));
+                    let copied = Footprint { reads: reads.collect(), ..Footprint::default() };
                     events.extend((!copied.is_empty()).then_some(Event::Access(copied)));
                     events.push(Event::Call {
                         body: self.homes.sequential.bodies.get_index_of(&callee).expect("it was entered"),

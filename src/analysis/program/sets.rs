@@ -1,0 +1,108 @@
+//! Sets of pointees.
+
+use nonmax::NonMaxI32;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{ObjectId, UNKNOWN};
+use crate::llvm::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Pointee {
+    pub object: ObjectId,
+    offset: Option<NonMaxI32>,
+    /// Whether the pointer is always derived from a parameter, without passing through memory other than slots.
+    /// It then only applies to those calls that pass this object.
+    pub from_parameter: bool,
+}
+
+impl Pointee {
+    pub(super) const UNKNOWN: Self = Self::within(UNKNOWN);
+
+    /// At any offset.
+    pub const fn within(object: ObjectId) -> Self {
+        Self { object, offset: None, from_parameter: false }
+    }
+
+    pub(super) fn start_of(object: ObjectId) -> Self {
+        Self { offset: Some(NonMaxI32::ZERO), ..Self::within(object) }
+    }
+
+    /// `None` if it varies.
+    pub fn offset(self) -> Option<i32> {
+        self.offset.map(i32::from)
+    }
+
+    pub(super) fn moved(self, bytes: Option<i64>) -> Self {
+        Self { offset: (|| NonMaxI32::new(self.offset()?.checked_add(bytes?.try_into().ok()?)?))(), ..self }
+    }
+
+    pub(super) fn via_parameter(self, from_parameter: bool) -> Self {
+        Self { from_parameter, ..self }
+    }
+
+    /// Makes this cover another pointer to its object, and returns it if that is news.
+    fn widen(&mut self, other: Self) -> Option<Self> {
+        let known = *self;
+        self.offset.take_if(|_| known.offset != other.offset);
+        self.from_parameter &= other.from_parameter;
+        (*self != known).then_some(*self)
+    }
+}
+
+/// Sorted by object. Nearly all have one member.
+pub(super) type Pointees = SmallVec<[Pointee; 1]>;
+
+/// Merges a pointee into a set, and returns the merged entry if that is news.
+pub(super) fn merge(set: &mut Pointees, pointee: Pointee) -> Option<Pointee> {
+    match set.binary_search_by_key(&pointee.object, |known| known.object) {
+        Ok(index) => set[index].widen(pointee),
+        Err(index) => {
+            set.insert(index, pointee);
+            Some(pointee)
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Set {
+    One(Pointee),
+    /// A position in `Sets::larger`.
+    Several(usize),
+}
+
+/// A set for each value. The table's entries own nothing, so that dropping it need not read them.
+#[derive(Default)]
+pub(super) struct Sets {
+    table: FxHashMap<Value, Set>,
+    larger: Vec<Pointees>,
+}
+
+impl Sets {
+    /// `None` if the set is empty.
+    pub fn get(&self, value: Value) -> Option<&[Pointee]> {
+        self.table.get(&value).map(|set| match set {
+            Set::One(only) => std::slice::from_ref(only),
+            &Set::Several(position) => &self.larger[position],
+        })
+    }
+
+    /// Returns the merged entry if that is news.
+    pub fn merge(&mut self, value: Value, pointee: Pointee) -> Option<Pointee> {
+        let mut is_new = false;
+        let set = self.table.entry(value).or_insert_with(|| {
+            is_new = true;
+            Set::One(pointee)
+        });
+        match set {
+            _ if is_new => Some(pointee),
+            Set::One(only) if only.object == pointee.object => only.widen(pointee),
+            &mut Set::One(first) => {
+                *set = Set::Several(self.larger.len());
+                self.larger.push(Pointees::from_buf([first]));
+                merge(self.larger.last_mut()?, pointee)
+            }
+            &mut Set::Several(position) => merge(&mut self.larger[position], pointee),
+        }
+    }
+}
