@@ -39,12 +39,10 @@ pub fn starts_loop(kind: Runtime) -> bool {
     matches!(kind, Runtime::StaticInit { .. })
 }
 
-/// Flattens the loops that these runtime calls of one function start.
-pub fn flatten_all(starts: impl Iterator<Item = Value>) {
+/// Flattens the loops that these runtime calls of one function start, and returns how many it could.
+pub fn flatten_all(starts: impl Iterator<Item = Value>) -> usize {
     let mut cfg = None;
-    for init in starts {
-        flatten(&mut cfg, init);
-    }
+    starts.filter_map(|init| flatten(&mut cfg, init)).count()
 }
 
 /// `cfg` is made on first use. Flattening one loop changes nothing that another's checks look at.

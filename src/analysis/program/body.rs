@@ -81,10 +81,11 @@ pub struct Body {
 
 impl Body {
     pub(super) fn new(module: Module, function: Value, callees: &Callees, generic_address_space: u32) -> Self {
-        let mut body = Self { is_rigid: function.has_block_address(), ..Self::default() };
+        // Counting first streams the function into the cache; following the uses of its allocas would miss line by line.
+        let mut body =
+            Self { size: function.instructions().count(), is_rigid: function.has_block_address(), ..Self::default() };
         body.parameter_contacts = body.contacts.add(|all| all.extend(contacts::of_parameters(function)));
         for instruction in function.instructions() {
-            body.size += 1;
             let opcode = instruction.opcode().expect("an instruction");
             let is_slot = |address: Value| body.is_slot(address.strip_casts());
             let is_operation = match opcode {

@@ -5,7 +5,10 @@ mod obstacles;
 
 pub use obstacles::Obstacles;
 
-use super::{Job, spmd::NEEDS_LOWERING};
+use super::{
+    Job,
+    spmd::{NEEDS_LOWERING, flatten_loops},
+};
 use crate::{
     analysis::{
         Facts,
@@ -13,7 +16,7 @@ use crate::{
     },
     gpu::{
         callee::Traits,
-        kernel::{Kernel, Mode},
+        kernel::{CONVERTED_ATTRIBUTE, Kernel, Mode},
         runtime::Runtime,
     },
     llvm::Value,
@@ -50,14 +53,16 @@ pub fn run(job: &mut Job) -> Result<(), String> {
 fn lower_kernels(job: &mut Job, facts: &Facts) -> bool {
     let program = &facts.program;
     let obstacles = Obstacles::find(facts, false);
-    let mut lowered = Vec::new();
+    let (mut lowered, mut only_converted) = (Vec::new(), Vec::new());
     for (index, kernel) in
         program.kernels.iter().enumerate().filter(|entry| is_candidate(entry.1) && job.selects(entry.1))
     {
         match obstacles.of_kernel(facts, index, kernel.function.string_attribute(NEEDS_LOWERING).is_some()) {
             Some(dependence) => {
                 job.record_dependence(kernel, dependence);
-                job.remark(kernel.function, || remark::not_lowered(&kernel.readable_name(), dependence))
+                job.remark(kernel.function, || remark::not_lowered(&kernel.readable_name(), dependence));
+                only_converted
+                    .extend(kernel.function.string_attribute(CONVERTED_ATTRIBUTE).map(|_| program.roots[index]));
             }
             None => {
                 job.remark(kernel.function, || remark::lowered(&kernel.readable_name()));
@@ -65,27 +70,33 @@ fn lower_kernels(job: &mut Job, facts: &Facts) -> bool {
             }
         }
     }
-    if lowered.is_empty() {
-        return false;
+    let plan = (!lowered.is_empty()).then(|| prepare(job, facts, obstacles, &lowered));
+    if flatten_loops(facts, only_converted) {
+        job.edited();
     }
+    let Some(plan) = plan else { return false };
+    lower(job.module, &plan);
+    plan.kernels.iter().for_each(|kernel| kernel.function.remove_string_attributes(NEEDS_LOWERING));
+    job.edited();
+    true
+}
 
-    let regions = barriers::plan(job, facts, &lowered);
+/// Plans the barriers, and takes back the `noalias` that they void.
+fn prepare(job: &Job, facts: &Facts, obstacles: Obstacles, lowered: &[usize]) -> LoweringPlan {
+    let program = &facts.program;
+    let regions = barriers::plan(job, facts, lowered);
     let is_synchronizing =
         |edge: &&Edge| regions.get(&edge.call).is_some_and(|plan| plan.barrier_before || plan.barrier_after);
     for instance in program.above(program.edges.iter().filter(is_synchronizing).map(|edge| edge.caller)) {
         forget_noalias(program.instances[instance].function);
     }
     let reached = program.below(lowered.iter().map(|&kernel| program.roots[kernel]));
-    let plan = LoweringPlan {
+    LoweringPlan {
         kernels: lowered.iter().map(|&kernel| program.kernels[kernel].clone()).collect(),
         lone_reductions: reached.into_iter().filter_map(|instance| lone_reduction(facts, instance)).collect(),
         uses_runtime: obstacles.uses_runtime,
         regions,
-    };
-    lower(job.module, &plan);
-    plan.kernels.iter().for_each(|kernel| kernel.function.remove_string_attributes(NEEDS_LOWERING));
-    job.edited();
-    true
+    }
 }
 
 /// The reduction of a region's body, if that has just one and runs it at most once.

@@ -33,7 +33,7 @@ use crate::{
     },
     llvm::{self, Builder, Opcode, Predicate, Value},
     remark::kernels::{self as remark, Blocker},
-    rewrite,
+    rewrite::{self, unit_chunks},
 };
 
 /// Marks a converted kernel that is only right once its runtime calls are lowered.
@@ -161,9 +161,7 @@ impl Modes {
                 return Verdict::Blocked(Blocker::UnusualEntry);
             };
             let fragile = behaviour.fragile_region(kernel);
-            let will_lower = || {
-                scope == Scope::Both && job.options.lower_runtime && lowering.of_kernel(facts, index, true).is_none()
-            };
+            let will_lower = || is_lowering_next(job, scope) && lowering.of_kernel(facts, index, true).is_none();
             match obstacle(facts, behaviour).or(dropouts.0.get(&index).copied()) {
                 _ if !kernel.target.vendor.has_intrinsics() => Verdict::Blocked(Blocker::Unsupported),
                 Some(blocker) => Verdict::Blocked(blocker),
@@ -229,7 +227,7 @@ impl Modes {
     }
 
     /// Switches the modes, and returns whether any changed.
-    pub fn apply(&self, job: &Job, facts: &Facts) -> bool {
+    pub fn apply(&self, job: &Job, scope: Scope, facts: &Facts) -> bool {
         let program = &facts.program;
         let team_level = program.at_same_level(self.parallel_roots(facts));
         for edge in team_level.into_iter().flat_map(|instance| program.outgoing(instance)) {
@@ -237,8 +235,9 @@ impl Modes {
                 condition_as_team_size(job, edge.call);
             }
         }
-        for instance in program.below(self.parallel_roots(facts)) {
-            rewrite::unit_chunks::flatten_all(facts.actions.runtime_calls(instance, rewrite::unit_chunks::starts_loop));
+        // Lowering does this while it has each function in the cache, and also for the kernels that it leaves.
+        if !is_lowering_next(job, scope) {
+            flatten_loops(facts, self.parallel_roots(facts));
         }
         for (kernel, &verdict) in program.kernels.iter().zip(&self.verdicts) {
             if let Verdict::Serial(test) | Verdict::Parallel { test, .. } = verdict {
@@ -250,6 +249,16 @@ impl Modes {
         }
         (0..self.verdicts.len()).any(|kernel| self.is_converted(kernel))
     }
+}
+
+fn is_lowering_next(job: &Job, scope: Scope) -> bool {
+    scope == Scope::Both && job.options.lower_runtime
+}
+
+/// Flattens the loops with chunks of one that these kernels reach, and returns whether there were any.
+pub fn flatten_loops(facts: &Facts, roots: impl IntoIterator<Item = InstanceId>) -> bool {
+    let flatten = |instance| unit_chunks::flatten_all(facts.actions.runtime_calls(instance, unit_chunks::starts_loop));
+    facts.program.below(roots).into_iter().map(flatten).sum::<usize>() > 0
 }
 
 /// With `if` false each thread would run the region alone. A team of one runs it once.
