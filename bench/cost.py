@@ -16,7 +16,7 @@ BASELINE, THEIRS, OURS = "no-op-module", "openmp-opt", "openmp-offload"
 TIME_TARGET, MEMORY_TARGET = 1 / 5, 1 / 4
 GROWTH_TARGET = 1.2
 """Ten times the input may cost twelve times as much."""
-ROUNDS = 25
+ROUNDS = 50
 """Our extra time is a small difference of two noisy times."""
 STRESS_LIMITS = Limits(seconds=60, memory_bytes=8 << 30)
 

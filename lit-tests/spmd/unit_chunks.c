@@ -1,8 +1,17 @@
 // With chunks of one iteration the inner loop runs once, so its back edge goes. Larger chunks keep it.
 //
-// RUN: %raw-amd -DCHUNK=1 | %opt -passes=offload-spmd -S | FileCheck %s --check-prefixes=CHECK,FLAT
-// RUN: %raw-amd -DCHUNK=2 | %opt -passes=offload-spmd -S | FileCheck %s --check-prefixes=CHECK,KEPT
-// CHECK: call void @__kmpc_for_static_init_4(
+// RUN: %raw-amd -DCHUNK=1 | %opt -passes=offload-spmd -S | FileCheck %s --check-prefixes=CHECK,RUNTIME,FLAT
+// RUN: %raw-amd -DCHUNK=2 | %opt -passes=offload-spmd -S | FileCheck %s --check-prefixes=CHECK,RUNTIME,KEPT
+//
+// The same holds where lowering is next, whether that takes the kernel or leaves it for its task.
+// RUN: %raw-amd -DCHUNK=1 | %opt -passes=openmp-offload -S | FileCheck %s --check-prefixes=CHECK,FLAT
+// RUN: %raw-amd -DCHUNK=2 | %opt -passes=openmp-offload -S | FileCheck %s --check-prefixes=CHECK,KEPT
+// RUN: %raw-amd -DCHUNK=1 -DTASK | %opt -passes=openmp-offload -S | FileCheck %s --check-prefixes=CHECK,RUNTIME,FLAT
+// RUN: %raw-amd -DCHUNK=2 -DTASK | %opt -passes=openmp-offload -S | FileCheck %s --check-prefixes=CHECK,RUNTIME,KEPT
+//
+// A kernel that stays generic keeps its loops.
+// RUN: %raw-amd -DCHUNK=1 | %opt -passes='openmp-offload<no-spmd>' -S | FileCheck %s --check-prefixes=CHECK,KEPT
+// RUNTIME: call void @__kmpc_for_static_init_4(
 // CHECK: {{^}}omp.inner.for.inc:
 // FLAT: br label %omp.inner.for.{{end|cond.cleanup}}
 // KEPT: br label %omp.inner.for.cond{{$|,}}
@@ -13,6 +22,11 @@ void kernel(int *a, int n) {
   {
     a[0] = n;
 #pragma omp parallel for schedule(static, CHUNK)
-    for (int i = 0; i < n; i++) a[i]++;
+    for (int i = 0; i < n; i++) {
+#ifdef TASK
+#pragma omp task
+#endif
+      a[i]++;
+    }
   }
 }
