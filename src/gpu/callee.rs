@@ -156,7 +156,7 @@ impl Callees {
             );
         }
         let Some(function) = call.direct_callee() else { return Callee::Indirect };
-        let known = *self.0.borrow_mut().entry(function).or_insert_with(|| classify(function, call));
+        let known = *self.0.borrow_mut().entry(function).or_insert_with(|| classify(function));
         known.unwrap_or_else(|| opaque(Pointers::Kept, unknown_traits(call)))
     }
 
@@ -171,10 +171,11 @@ impl Callees {
     }
 }
 
-fn classify(function: Value, call: Value) -> Option<Callee> {
+/// The answer serves all calls, so no single call has a say in it.
+fn classify(function: Value) -> Option<Callee> {
     let name = function.name();
     if function.is_intrinsic() {
-        return Some(intrinsic(&name, call));
+        return Some(intrinsic(function));
     }
     if let Some(row) = runtime::lookup(function) {
         return Some(Callee::Opaque { runtime: Some(row.kind), pointers: row.pointers, traits: row.traits });
@@ -194,14 +195,13 @@ fn calls_allocator(function: Value) -> bool {
     function.instructions().any(|instruction| runtime::kind_of(instruction).is_some())
 }
 
+fn names_block_barrier(name: &str) -> bool {
+    ["llvm.amdgcn.s.barrier", crate::llvm::nvptx_barrier(true).0, "__kmpc_barrier_simple_spmd"].contains(&name)
+}
+
 /// Whether the instruction is a hardware barrier of the whole block.
 pub fn is_block_barrier(instruction: Value) -> bool {
-    instruction.direct_callee().is_some_and(|callee| {
-        let name = callee.name();
-        name == "llvm.amdgcn.s.barrier"
-            || name == crate::llvm::nvptx_barrier(true).0
-            || name == "__kmpc_barrier_simple_spmd"
-    })
+    instruction.direct_callee().is_some_and(|callee| names_block_barrier(&callee.name()))
 }
 
 pub fn is_trap(instruction: Value) -> bool {
@@ -216,10 +216,11 @@ pub fn is_lifetime_marker(instruction: Value) -> bool {
     callee.is_some_and(|callee| callee.is_function() && MARKERS.contains(&callee.intrinsic_id()))
 }
 
-fn intrinsic(name: &str, call: Value) -> Callee {
-    let name = name.trim_start_matches("llvm.");
+fn intrinsic(function: Value) -> Callee {
+    let full_name = function.name();
+    let name = full_name.trim_start_matches("llvm.");
     let is = |prefixes: &str| prefixes.split_whitespace().any(|prefix| name.starts_with(prefix));
-    let properties = call.call_properties();
+    let properties = function.properties();
     if is("memcpy memmove") {
         opaque(Pointers::Copy, Traits::NONE)
     } else if is("memset") {
@@ -234,7 +235,7 @@ fn intrinsic(name: &str, call: Value) -> Callee {
         opaque(Pointers::Ignored, Traits::ASKS_BLOCK_SIZE | Traits::ASKS_TEAM)
     } else if is("nvvm.read.ptx.sreg.warpsize amdgcn.wavefrontsize") {
         opaque(Pointers::Ignored, Traits::NONE)
-    } else if is("nvvm.read.ptx.sreg.tid amdgcn.workitem.id amdgcn.mbcnt") || is_block_barrier(call) {
+    } else if is("nvvm.read.ptx.sreg.tid amdgcn.workitem.id amdgcn.mbcnt") || names_block_barrier(&full_name) {
         opaque(Pointers::Ignored, Traits::PER_THREAD)
     } else if is("nvvm.read.ptx.sreg.") || properties.convergent {
         opaque(Pointers::Kept, Traits::PER_THREAD | Traits::ASKS_TEAM)

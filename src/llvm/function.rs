@@ -43,6 +43,15 @@ impl Block {
     }
 }
 
+/// What the attributes of a function promise for all its calls.
+#[derive(Clone, Copy)]
+pub struct Properties {
+    pub reads: bool,
+    pub writes: bool,
+    pub only_through_arguments: bool,
+    pub convergent: bool,
+}
+
 impl Value {
     fn as_function(self) -> LLVMValueRef {
         assert!(self.is_function());
@@ -82,6 +91,12 @@ impl Value {
 
     pub fn is_intrinsic(self) -> bool {
         self.is_function() && self.intrinsic_id() != 0
+    }
+
+    pub fn properties(self) -> Properties {
+        let bits = unsafe { shim::offload_function_properties(self.as_function()) };
+        let bit = |index: u32| bits >> index & 1 == 1;
+        Properties { reads: bit(0), writes: bit(1), only_through_arguments: bit(2), convergent: bit(3) }
     }
 
     /// The calling convention of a function or of a call, as LLVM numbers them.

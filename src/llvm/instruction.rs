@@ -12,17 +12,6 @@ pub struct Location {
     pub column: u32,
 }
 
-/// What the attributes of a call and of its callee promise.
-#[derive(Clone, Copy)]
-pub struct CallProperties {
-    pub reads: bool,
-    pub writes: bool,
-    pub only_through_arguments: bool,
-    pub convergent: bool,
-    /// `musttail` or `noduplicate`: the call cannot be copied or rebuilt.
-    pub rigid: bool,
-}
-
 impl Value {
     fn instruction(self) -> inkwell::llvm_sys::prelude::LLVMValueRef {
         assert!(self.is_instruction());
@@ -92,16 +81,9 @@ impl Value {
         self.operands().take(self.operand_count() - usize::from(self.direct_callee().is_some()))
     }
 
-    pub fn call_properties(self) -> CallProperties {
-        let bits = unsafe { shim::offload_call_properties(self.call()) };
-        let bit = |index: u32| bits >> index & 1 == 1;
-        CallProperties {
-            reads: bit(0),
-            writes: bit(1),
-            only_through_arguments: bit(2),
-            convergent: bit(3),
-            rigid: bit(4),
-        }
+    /// `musttail` or `noduplicate`: the call cannot be copied or rebuilt.
+    pub fn is_rigid_call(self) -> bool {
+        unsafe { shim::offload_is_rigid_call(self.call()) }
     }
 
     /// Whether an attribute promises that the callee keeps no copy of the argument.

@@ -23,7 +23,8 @@ unsafe extern "C" {
         indices: *mut LLVMValueRef,
         scales: *mut i64,
     ) -> i32;
-    pub fn offload_call_properties(call: LLVMValueRef) -> u32;
+    pub fn offload_function_properties(function: LLVMValueRef) -> u32;
+    pub fn offload_is_rigid_call(call: LLVMValueRef) -> bool;
     pub fn offload_argument_is_not_captured(call: LLVMValueRef, index: u32) -> bool;
     pub fn offload_has_block_address(function: LLVMValueRef) -> bool;
     pub fn offload_immediate_dominators(function: LLVMValueRef, post: bool, out: *mut LLVMBasicBlockRef);

@@ -62,7 +62,7 @@ fn remove(module: Module, site: Value, frees: &[Value], replacement: Value) {
     site.replace_and_erase(replacement);
 }
 
-/// The calls of the function must have no `tail` marks.
+/// Once any site of a function is on the stack, call `drop_tail_marks` on it.
 pub fn to_stack(module: Module, site: Value, shape: &Shape, mark: bool) {
     let name = site.name().into_owned();
     let builder = at_entry(module, site.function());
@@ -73,6 +73,10 @@ pub fn to_stack(module: Module, site: Value, shape: &Shape, mark: bool) {
     let pointer = builder.cast_pointer(alloca, site.ty());
     remove(module, site, &shape.frees, pointer);
     alloca.set_name(&name);
+}
+
+pub fn drop_tail_marks(function: Value) {
+    function.instructions().filter(|call| call.is_call()).for_each(|call| call.clear_tail_call(false));
 }
 
 pub fn add_shared(module: Module, name: &str, size: u64, alignment: u64) -> Value {

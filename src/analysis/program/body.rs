@@ -129,7 +129,7 @@ impl Body {
         let callee = callees.of_any(at);
         if callee.is_some() {
             self.identifies_thread |= patterns::identifies_thread(at);
-            self.is_rigid |= at.call_properties().rigid;
+            self.is_rigid |= at.is_rigid_call();
         }
         self.operations.push(Operation {
             at,

@@ -109,12 +109,15 @@ int offload_gep_terms(LLVMValueRef Gep, LLVMTargetDataRef Layout, int64_t *Const
   return Terms.size();
 }
 
-// Bits: 1 may read, 2 may write, 4 only through its arguments, 8 convergent, 16 must-tail or not duplicable.
-unsigned offload_call_properties(LLVMValueRef Call) {
-  auto *C = unwrap<CallBase>(Call);
-  bool Reads = !C->onlyWritesMemory(), Writes = !C->onlyReadsMemory();
-  return Reads | Writes << 1 | C->onlyAccessesArgMemory() << 2 | C->isConvergent() << 3 |
-         (C->isMustTailCall() || C->cannotDuplicate()) << 4;
+// Bits: 1 may read, 2 may write, 4 only through its arguments, 8 convergent.
+unsigned offload_function_properties(LLVMValueRef Callee) {
+  auto *F = unwrap<Function>(Callee);
+  bool Reads = !F->onlyWritesMemory(), Writes = !F->onlyReadsMemory();
+  return Reads | Writes << 1 | F->onlyAccessesArgMemory() << 2 | F->isConvergent() << 3;
+}
+
+bool offload_is_rigid_call(LLVMValueRef Call) {
+  return unwrap<CallBase>(Call)->isMustTailCall() || unwrap<CallBase>(Call)->cannotDuplicate();
 }
 
 bool offload_argument_is_not_captured(LLVMValueRef Call, unsigned Index) {

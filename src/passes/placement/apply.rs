@@ -64,16 +64,6 @@ fn forbid_tail_calls(job: &mut Job, facts: &Facts, variable: &Variable) {
     }
 }
 
-/// A `tail` mark promises that the callee touches no alloca of its caller. Must come before any call is erased.
-fn drop_tail_marks(facts: &Facts, variables: &[Variable]) {
-    let moving = variables.iter().filter(|variable| variable.home == Home::Stack && variable.shape.is_ok());
-    let owners = moving.filter_map(|variable| facts.program.objects[variable.objects[0]].owner);
-    for instance in facts.program.instance_set(owners).ones() {
-        let calls = facts.actions.of(instance).iter().filter(|action| action.is_plain_call);
-        calls.for_each(|call| call.at.clear_tail_call(false));
-    }
-}
-
 /// An alloca can become a site if it stands in the entry block and the allocator is ready there, which in a kernel it
 /// is not.
 fn can_become_site(module: Module, variable: &Variable) -> bool {
@@ -129,7 +119,6 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
         }
     }
 
-    drop_tail_marks(facts, &homes.variables);
     let mut edited = !kept_generic.is_empty();
     let kernels = (0..modes.selected.len()).filter(|&kernel| modes.selected[kernel] && job.options.shield);
     for (launch, is_always_nested) in spmd::nesting::overlooked(facts, kernels) {
@@ -178,12 +167,14 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
         edited = true;
     }
 
+    let mut with_new_allocas = FxHashSet::default();
     // Each new alloca goes first, so this order keeps that of the source.
     for (variable, is_shielded) in homes.variables.iter().zip(shielded).rev() {
         let mut site = variable.value;
         match (variable.home, &variable.shape) {
             (Home::Shared, _) => continue,
             (Home::Stack, Ok(shape)) => {
+                with_new_allocas.insert(site.function());
                 variables::to_stack(module, site, shape, job.options.stack_limit.is_some());
             }
             (Home::Runtime(_), _) if !site.is_call() && can_become_site(module, variable) => {
@@ -198,6 +189,7 @@ pub fn decision(job: &mut Job, scope: Scope, decision: Decision) {
         edited = true;
     }
 
+    with_new_allocas.into_iter().for_each(variables::drop_tail_marks);
     if edited {
         job.edited();
     }
