@@ -7,7 +7,7 @@ use super::{
     access::{self, Mode},
     contacts::Contact,
     pool::{List, Pool, narrow},
-    program::{Edge, Instance, InstanceId, ObjectId, Operation, Program, Target},
+    program::{CallTarget, Edge, Instance, InstanceId, ObjectId, Operation, Program},
 };
 use crate::{
     gpu::{callee::Traits, runtime::Runtime},
@@ -20,7 +20,7 @@ pub struct Action {
     pub block: Block,
     pub traits: Traits,
     /// Present if it is a call.
-    pub target: Option<Target>,
+    pub target: Option<CallTarget>,
     /// Whether it is a call other than an `invoke` or a `callbr`.
     pub is_plain_call: bool,
     details: List,

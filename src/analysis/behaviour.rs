@@ -105,8 +105,7 @@ fn smaller(a: Option<(u32, Value)>, b: Option<(u32, Value)>) -> Option<(u32, Val
 }
 
 fn times(program: &Program, instance: InstanceId, block: Block) -> u8 {
-    let cfg = program.cfg_of(instance);
-    1 + u8::from(cfg.repeats(cfg.number(block)))
+    1 + u8::from(program.repeats(instance, block))
 }
 
 impl Behaviour {

@@ -3,18 +3,14 @@
 use fixedbitset::FixedBitSet;
 use once_cell::unsync::OnceCell;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::graph::{Components, reach};
+use super::graph::{Components, Ids, reach};
 use crate::llvm::{Block, Opcode, Value};
-
-/// Nearly all blocks have one or two on either side.
-type Neighbours = SmallVec<[usize; 2]>;
 
 pub struct Cfg {
     pub blocks: Vec<Block>,
-    pub successors: Vec<Neighbours>,
-    pub predecessors: Vec<Neighbours>,
+    pub successors: Vec<Ids>,
+    pub predecessors: Vec<Ids>,
     /// The blocks that leave the function, in order.
     pub exits: Vec<usize>,
     numbers: FxHashMap<Block, usize>,
@@ -33,9 +29,9 @@ impl Cfg {
     pub fn new(function: Value) -> Self {
         let blocks: Vec<Block> = function.blocks().collect();
         let numbers: FxHashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
-        let successors: Vec<Neighbours> =
+        let successors: Vec<Ids> =
             blocks.iter().map(|block| block.successors().map(|next| numbers[&next]).collect()).collect();
-        let mut predecessors = vec![Neighbours::new(); blocks.len()];
+        let mut predecessors = vec![Ids::new(); blocks.len()];
         for (block, successors) in successors.iter().enumerate() {
             successors.iter().for_each(|&next| predecessors[next].push(block));
         }

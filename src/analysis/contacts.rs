@@ -48,13 +48,6 @@ pub enum Contact {
     Aligned(Alignment),
 }
 
-/// The promises that a function makes about its parameters.
-pub fn of_parameters(function: Value) -> impl Iterator<Item = (Value, Contact)> {
-    function.parameters().enumerate().filter_map(move |(index, parameter)| {
-        Some((parameter, Contact::Aligned(Alignment::of(function.promised_alignment(Slot::Parameter(index))?))))
-    })
-}
-
 /// `callee` is present if the instruction is a call.
 pub fn of_instruction(instruction: Value, callee: Option<Callee>, generic: u32, all: &mut Vec<(Value, Contact)>) {
     let opcode = instruction.opcode().expect("an instruction");

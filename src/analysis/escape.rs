@@ -3,7 +3,10 @@
 //! An address gets to another thread through memory that is not ours to see, through a global variable, through the
 //! captures of a region that other threads run, or inside an object that got there. When unsure, it does.
 
-use super::program::{EdgeKind, Ids, ObjectId, ObjectKind, Program};
+use super::{
+    graph::Ids,
+    program::{EdgeKind, ObjectId, ObjectKind, Program},
+};
 use crate::{gpu::runtime::parallel, llvm::Value};
 
 pub struct Escape {

@@ -5,11 +5,14 @@ use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+/// A list of numbers that nearly always has one or two members.
+pub type Ids = SmallVec<[usize; 2]>;
+
 /// Strongly connected components.
 #[derive(Default)]
 pub struct Components {
     /// The members of each component. A component comes after all that it has edges to.
-    pub members: Vec<SmallVec<[usize; 2]>>,
+    pub members: Vec<Ids>,
     pub of: Vec<usize>,
     /// The nodes that can reach themselves.
     pub cyclic: FixedBitSet,
@@ -26,7 +29,7 @@ impl Components {
                 cyclic.insert(from);
             }
         }
-        let members: Vec<SmallVec<_>> = kosaraju_scc(&graph)
+        let members: Vec<Ids> = kosaraju_scc(&graph)
             .into_iter()
             .map(|nodes| nodes.into_iter().map(|node| node.index()).collect())
             .collect();

@@ -7,7 +7,7 @@ use super::{
     access::{self, Mode},
     actions::Actions,
     contacts::Contact,
-    program::{InstanceId, ObjectId, ObjectKind, Operation, Program},
+    program::{InstanceId, ObjectId, Operation, Pointee, Program},
     threads::Level,
 };
 use crate::{
@@ -23,7 +23,7 @@ pub struct Usage {
     /// Accessed at an offset that varies, as arrays are.
     pub indexed: bool,
     /// An instruction other than a call accesses it atomically or as volatile.
-    pub watched: bool,
+    pub volatile_or_atomic: bool,
     /// Its address is compared.
     pub compared: bool,
     /// Its address becomes a number, other than to subtract two pointers.
@@ -39,27 +39,29 @@ pub struct Usage {
     pub frees: SmallVec<[(InstanceId, Value); 1]>,
 }
 
-fn is_variable(program: &Program, object: ObjectId) -> bool {
-    matches!(program.objects[object].kind, ObjectKind::Site | ObjectKind::Stack)
-}
-
 /// Adds what an instance does to the usage of each site and alloca.
 pub fn add(program: &Program, instance: InstanceId, usages: &mut [Usage]) {
     let body = &program.instances[instance].body;
-    for &(parameter, contact) in body.parameter_contacts() {
-        apply(program, instance, None, parameter, contact, usages);
+    for &(parameter, bytes) in &body.aligned_parameters {
+        for pointee in variables(program, instance, parameter, false) {
+            usages[pointee.object].alignment = usages[pointee.object].alignment.max(bytes);
+        }
     }
     for operation in &body.operations {
         for &(pointer, contact) in body.contacts(operation) {
-            apply(program, instance, Some(operation), pointer, contact, usages);
+            apply(program, instance, operation, pointer, contact, usages);
         }
     }
+}
+
+fn variables(program: &Program, instance: InstanceId, pointer: Value, deeply: bool) -> impl Iterator<Item = Pointee> {
+    access::reached(program, instance, pointer, deeply).filter(|it| program.objects[it.object].is_variable())
 }
 
 fn apply(
     program: &Program,
     instance: InstanceId,
-    operation: Option<&Operation>,
+    operation: &Operation,
     pointer: Value,
     contact: Contact,
     usages: &mut [Usage],
@@ -67,23 +69,22 @@ fn apply(
     if matches!(contact, Contact::Passed | Contact::Produced) {
         return;
     }
-    let (record, operation) = (&program.instances[instance], || operation.expect("parameters only have promises"));
-    let deeply = matches!(contact, Contact::Access { deeply: true, .. });
-    for pointee in access::reached(program, instance, pointer, deeply).filter(|it| is_variable(program, it.object)) {
+    let record = &program.instances[instance];
+    for pointee in variables(program, instance, pointer, matches!(contact, Contact::Access { deeply: true, .. })) {
         let usage = &mut usages[pointee.object];
         match contact {
             Contact::Access { mode, alignment, is_atomic_update, .. } => {
                 usage.alignment = usage.alignment.max(alignment.bytes());
                 usage.indexed |= pointee.offset().is_none();
-                usage.watched |= operation().target.is_none() && operation().traits.has(Traits::ONCE);
+                usage.volatile_or_atomic |= operation.target.is_none() && operation.traits.has(Traits::ONCE);
                 usage.written_in_region |= mode.writes && record.context.level != Level::Team;
                 let is_direct = || program.objects[pointee.object].value == Some(pointer.strip_casts());
                 if is_atomic_update && (!is_direct() || record.function.has_attribute(Slot::Function, "optnone")) {
-                    usage.atomic_update.get_or_insert(operation().at);
+                    usage.atomic_update.get_or_insert(operation.at);
                 }
             }
             Contact::Aligned(alignment) => usage.alignment = usage.alignment.max(alignment.bytes()),
-            Contact::Freed => usage.frees.push((instance, operation().at)),
+            Contact::Freed => usage.frees.push((instance, operation.at)),
             Contact::Compared => usage.compared = true,
             Contact::Numeric => usage.numeric = true,
             Contact::Returned => usage.returned = true,
@@ -106,7 +107,9 @@ pub fn accessors(program: &Program, actions: &Actions) -> FxHashMap<ObjectId, Ve
     let mut all: FxHashMap<ObjectId, Vec<Accessor>> = FxHashMap::default();
     for instance in 0..program.instances.len() {
         for action in actions.of(instance) {
-            for (reached, mode) in actions.accesses(action).filter(|access| is_variable(program, access.0.object)) {
+            for (reached, mode) in
+                actions.accesses(action).filter(|access| program.objects[access.0.object].is_variable())
+            {
                 all.entry(reached.object).or_default().push(Accessor { instance, at: action.at, mode });
             }
         }

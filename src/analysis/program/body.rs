@@ -17,18 +17,18 @@ use crate::{
         callee::{Callee, Callees, Traits, is_lifetime_marker},
         runtime::Runtime,
     },
-    llvm::{Block, Module, Opcode::*, Value},
+    llvm::{Block, Module, Opcode::*, Slot, Value},
 };
 
 /// The kind of a call's `Callee`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Target {
+pub enum CallTarget {
     Body,
     Indirect,
     Opaque(Option<Runtime>),
 }
 
-impl Target {
+impl CallTarget {
     fn of(callee: Callee) -> Self {
         match callee {
             Callee::Body(_) => Self::Body,
@@ -50,7 +50,7 @@ pub struct Operation {
     /// Those that it has in every instance.
     pub traits: Traits,
     /// Present if it is a call.
-    pub target: Option<Target>,
+    pub target: Option<CallTarget>,
     /// Whether it is a call other than an `invoke` or a `callbr`.
     pub is_plain_call: bool,
     contacts: List,
@@ -61,7 +61,8 @@ pub struct Body {
     /// In order. Most of raw IR is slot traffic and arithmetic, which is left out.
     pub operations: Vec<Operation>,
     contacts: Pool<(Value, Contact)>,
-    parameter_contacts: List,
+    /// Those with an `align` attribute, and its bytes.
+    pub aligned_parameters: Vec<(Value, u64)>,
     /// The loads of each slot.
     slots: FxHashMap<Value, List>,
     loads: Pool<Value>,
@@ -70,7 +71,7 @@ pub struct Body {
     /// The other instructions that create a pointer or have a constant one as an operand.
     pub(super) sources: Vec<Value>,
     pub(super) identifies_thread: bool,
-    pub(super) cfg: OnceCell<Rc<Cfg>>,
+    cfg: OnceCell<Rc<Cfg>>,
     /// Whether a copy of the function would not behave as it does.
     pub is_rigid: bool,
     /// The number of instructions.
@@ -84,7 +85,8 @@ impl Body {
         // Counting first streams the function into the cache; following the uses of its allocas would miss line by line.
         let mut body =
             Self { size: function.instructions().count(), is_rigid: function.has_block_address(), ..Self::default() };
-        body.parameter_contacts = body.contacts.add(|all| all.extend(contacts::of_parameters(function)));
+        let promise = |(index, parameter)| Some((parameter, function.promised_alignment(Slot::Parameter(index))?));
+        body.aligned_parameters = function.parameters().enumerate().filter_map(promise).collect();
         for instruction in function.instructions() {
             let opcode = instruction.opcode().expect("an instruction");
             let is_slot = |address: Value| body.is_slot(address.strip_casts());
@@ -117,7 +119,7 @@ impl Body {
         }
         // Nearly all that decides on modes and places asks for these, and the blocks are in the cache now.
         let is_decided_on = |it: &Operation| {
-            matches!(it.target.and_then(Target::runtime), Some(Runtime::Init | Runtime::Alloc | Runtime::Parallel))
+            matches!(it.target.and_then(CallTarget::runtime), Some(Runtime::Init | Runtime::Alloc | Runtime::Parallel))
         };
         if body.operations.iter().any(is_decided_on) {
             body.cfg(function);
@@ -135,7 +137,7 @@ impl Body {
             at,
             block: at.block(),
             traits: access::own_traits(at, callee),
-            target: callee.map(Target::of),
+            target: callee.map(CallTarget::of),
             is_plain_call: at.is(LLVMCall),
             contacts: self.contacts.add(|all| contacts::of_instruction(at, callee, generic_address_space, all)),
         });
@@ -143,10 +145,6 @@ impl Body {
 
     pub fn contacts(&self, operation: &Operation) -> &[(Value, Contact)] {
         &self.contacts[operation.contacts]
-    }
-
-    pub fn parameter_contacts(&self) -> &[(Value, Contact)] {
-        &self.contacts[self.parameter_contacts]
     }
 
     pub fn contact_count(&self) -> usize {

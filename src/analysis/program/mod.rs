@@ -16,18 +16,17 @@ mod solver;
 
 use std::rc::Rc;
 
-pub use body::{Operation, Target};
+pub use body::{CallTarget, Operation};
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use sets::Pointee;
 use sets::{Pointees, Sets, merge};
-use smallvec::SmallVec;
 
 use super::{
     cfg::Cfg,
-    graph::Components,
+    graph::{Components, Ids},
     patterns::Guards,
     threads::{Context, Thread},
 };
@@ -38,8 +37,6 @@ use crate::{
 
 pub type InstanceId = usize;
 pub type ObjectId = usize;
-/// Nearly all such lists have one or two members.
-pub type Ids = SmallVec<[usize; 2]>;
 pub type OrderedMap<K, V> = IndexMap<K, V, FxBuildHasher>;
 
 pub const UNKNOWN: ObjectId = 0;
@@ -79,6 +76,13 @@ pub struct Object {
     pub is_exposed: bool,
     /// The objects that it may hold pointers to.
     pub contents: Ids,
+}
+
+impl Object {
+    /// Whether it is a site or lies on the stack, and so has a place to choose.
+    pub fn is_variable(&self) -> bool {
+        matches!(self.kind, ObjectKind::Site | ObjectKind::Stack)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -165,7 +169,7 @@ impl Program {
 
     /// Indices into `edges`.
     pub fn edge_ids_at(&self, instance: InstanceId, call: Value) -> &[usize] {
-        self.instances[instance].edges_at.get(&call).map_or(&[], SmallVec::as_slice)
+        self.instances[instance].edges_at.get(&call).map_or(&[], Ids::as_slice)
     }
 
     /// The instruction of each of the instance's operations.
@@ -213,6 +217,12 @@ impl Program {
 
     pub fn cfg_of(&self, instance: InstanceId) -> Rc<Cfg> {
         self.instances[instance].body.cfg(self.instances[instance].function)
+    }
+
+    /// Whether a block of the instance can run twice in one call.
+    pub fn repeats(&self, instance: InstanceId, block: Block) -> bool {
+        let cfg = self.cfg_of(instance);
+        cfg.repeats(cfg.number(block))
     }
 
     /// The instances that these reach, themselves included.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     analysis::patterns,
-    gpu::target::{self, SHARED_ADDRESS_SPACE},
+    gpu::target::{SHARED_ADDRESS_SPACE, Target},
     llvm::Opcode::*,
 };
 
@@ -24,7 +24,7 @@ impl Solver {
         }
         if self.program.instances_of[&function].len() == 1 && self.program.instances[instance].body.identifies_thread {
             let cfg = self.program.cfg_of(instance);
-            let guards = patterns::per_block(&cfg, target::Target::of(self.vendor, function).wave_size);
+            let guards = patterns::per_block(&cfg, Target::of(self.vendor, function).wave_size);
             self.program
                 .guards
                 .extend(cfg.blocks.iter().copied().zip(guards).filter(|block| block.1 != Guards::default()));

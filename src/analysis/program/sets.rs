@@ -1,5 +1,7 @@
 //! Sets of pointees.
 
+use std::collections::hash_map::Entry;
+
 use nonmax::NonMaxI32;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -89,13 +91,14 @@ impl Sets {
 
     /// Returns the merged entry if that is news.
     pub fn merge(&mut self, value: Value, pointee: Pointee) -> Option<Pointee> {
-        let mut is_new = false;
-        let set = self.table.entry(value).or_insert_with(|| {
-            is_new = true;
-            Set::One(pointee)
-        });
+        let set = match self.table.entry(value) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(free) => {
+                free.insert(Set::One(pointee));
+                return Some(pointee);
+            }
+        };
         match set {
-            _ if is_new => Some(pointee),
             Set::One(only) if only.object == pointee.object => only.widen(pointee),
             &mut Set::One(first) => {
                 *set = Set::Several(self.larger.len());

@@ -83,8 +83,8 @@ pub fn plan(job: &Job, facts: &Facts, kernels: &[usize]) -> FxHashMap<Value, Reg
 /// The caller of an instance that is called from one place, outside any loop.
 fn only_caller(program: &Program, instance: InstanceId) -> Option<InstanceId> {
     let [only] = program.instances[instance].incoming[..] else { return None };
-    let (edge, cfg) = (&program.edges[only], program.cfg_of(program.edges[only].caller));
-    (edge.kind == EdgeKind::Call && !cfg.repeats(cfg.number(edge.block))).then_some(edge.caller)
+    let edge = &program.edges[only];
+    (edge.kind == EdgeKind::Call && !program.repeats(edge.caller, edge.block)).then_some(edge.caller)
 }
 
 impl Planner<'_> {

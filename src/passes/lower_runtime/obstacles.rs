@@ -6,7 +6,7 @@ use crate::{
     analysis::{
         Facts,
         graph::spread,
-        program::{Edge, EdgeKind, InstanceId, Program, Target},
+        program::{CallTarget, Edge, EdgeKind, InstanceId, Program},
     },
     gpu::{
         callee::{Traits, has_readable_body},
@@ -103,10 +103,10 @@ impl Obstacles {
                 _ if action.traits.has(Traits::UNKNOWN) => {
                     return Some(Dependence::UnknownCallee(call));
                 }
-                Target::Indirect => !is_forecast && !facts.actions.edges(program, action).any(reaches_runtime),
-                Target::Body => action.is_plain_call || !facts.actions.edges(program, action).any(reaches_runtime),
-                Target::Opaque(None) => true,
-                Target::Opaque(Some(kind)) => {
+                CallTarget::Indirect => !is_forecast && !facts.actions.edges(program, action).any(reaches_runtime),
+                CallTarget::Body => action.is_plain_call || !facts.actions.edges(program, action).any(reaches_runtime),
+                CallTarget::Opaque(None) => true,
+                CallTarget::Opaque(Some(kind)) => {
                     use Runtime::*;
                     let is_known = match kind {
                         Alloc | Free => {

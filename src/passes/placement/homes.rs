@@ -12,8 +12,8 @@ use super::{Scope, stack};
 use crate::{
     analysis::{
         Facts,
-        graph::reach,
-        program::{Ids, InstanceId, Object, ObjectId, ObjectKind, OrderedMap, Program},
+        graph::{Ids, reach},
+        program::{InstanceId, Object, ObjectId, ObjectKind, OrderedMap, Program},
         sequential::{self, Sequential},
         site::{self, Flaw, Shape},
         threads::Level,
@@ -94,8 +94,7 @@ fn locals(program: &Program) -> OrderedMap<Value, Ids> {
         program.instances_of.get(&function).into_iter().flatten().for_each(|&instance| positions[instance] = position);
     }
     let local = |(id, object): (ObjectId, &Object)| {
-        let is_local = matches!(object.kind, ObjectKind::Site | ObjectKind::Stack);
-        is_local.then_some((positions[object.owner?], id, object.value?))
+        object.is_variable().then_some((positions[object.owner?], id, object.value?))
     };
     let mut objects: Vec<(usize, ObjectId, Value)> = program.objects.iter().enumerate().filter_map(local).collect();
     objects.sort_by_key(|object| object.0);
@@ -226,7 +225,7 @@ impl<'a> Chooser<'a> {
             && self.facts.escape().loose[object].is_none()
             && !usage.written_in_region
             && !usage.compared
-            && !usage.watched
+            && !usage.volatile_or_atomic
             && shape.is_none_or(|shape| shape.size <= MAX_PRIVATE_BYTES && !usage.indexed)
     }
 

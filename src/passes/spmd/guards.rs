@@ -10,7 +10,7 @@ use crate::{
         actions::Action,
         barriers::{self, Body, Event, Footprint},
         places::Places,
-        program::{InstanceId, Target, UNKNOWN},
+        program::{CallTarget, InstanceId, UNKNOWN},
         sequential::{Role, Step, Steps},
     },
     gpu::{callee::is_trap, runtime::Runtime},
@@ -237,7 +237,7 @@ impl Planner<'_> {
             if guarded.contains(&instruction) {
                 continue;
             }
-            events.extend((action.target == Some(Target::Opaque(None)) && is_trap(instruction)).then(ending));
+            events.extend((action.target == Some(CallTarget::Opaque(None)) && is_trap(instruction)).then(ending));
             let Some(step) = steps.get(&instruction) else { continue };
             match step.role {
                 Role::Synchronizing => events.push(Event::Barrier),
