@@ -33,6 +33,7 @@ const ALL_STEPS: &[Step] = &[
     entries::add,
     callees::run,
     kernels::run,
+    constructs::mend_tables,
     entries::drop_idle,
 ];
 

@@ -13,7 +13,7 @@ use crate::llvm::{AttributeIndex, Value};
 
 #[derive(Default, Clone)]
 pub struct Usage {
-    /// The strictest alignment that any access or parameter claims.
+    /// The strictest alignment that any access, parameter or load of its address claims.
     pub alignment: u64,
     pub written_in_region: bool,
     /// Every instruction that may access it.
@@ -56,6 +56,10 @@ pub(super) fn collect(
             }
         }
         program.notable(instance).for_each(|at| note_addresses(program, instance, at, &mut note));
+        for load in operations.iter().map(|it| it.at).filter(|at| at.is(LLVMLoad) && at.ty().is_pointer()) {
+            let claim = load.attachment("align").and_then(|node| (*node.node_operands().first()?)?.as_unsigned());
+            claim.inspect(|&bytes| note(load, &|usage| usage.align(bytes)));
+        }
         operations.iter().for_each(|operation| note_accesses(program, operation, &mut usages));
     }
     usages

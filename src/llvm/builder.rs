@@ -13,7 +13,7 @@ use inkwell::llvm_sys::prelude::*;
 use inkwell::types::{IntType, PointerType};
 use inkwell::values::{AsValueRef, InstructionValue, IntValue, PointerValue};
 
-use super::{Block, Module, Opcode, Operator, Predicate, Type, Value, c_string, shim};
+use super::{AttributeIndex, Block, Module, Opcode, Operator, Predicate, Type, Value, c_string, shim};
 
 /// Always inserts before an existing instruction, its anchor, so every block keeps its terminator.
 pub struct Builder {
@@ -317,6 +317,13 @@ impl Builder {
     pub fn copy(&self, to: Value, from: Value, bytes: u64, align: u64) {
         let (length, align) = (self.module.int(64).constant(bytes as i64), align as u32);
         built(self.inner.build_memcpy(pointer(to), align, pointer(from), align, int(length)));
+    }
+
+    /// A copy with the destination, the length and the alignments of another, from a source that cannot overlap it.
+    pub fn copy_instead(&self, other: Value, from: Value) {
+        let align = |operand| other.promised_alignment(AttributeIndex::Parameter(operand)).unwrap_or(1) as u32;
+        let (to, length) = (pointer(other.operand(0)), int(other.operand(2)));
+        built(self.inner.build_memcpy(to, align(0), pointer(from), align(1), length));
     }
 
     pub fn fence(&self, acquire: bool, scope: &str) {

@@ -103,6 +103,11 @@ impl Value {
         unsafe { LLVMGetUnnamedAddress(self.global()) == LLVMUnnamedAddr::LLVMNoUnnamedAddr }
     }
 
+    /// Replaces this variable by one in another address space. No constant that names it survives.
+    pub fn move_variable(self, address_space: u32) {
+        unsafe { shim::offload_move_variable(self.variable(), address_space) }
+    }
+
     pub fn erase_variable(self) {
         self.drop_dead_constant_users();
         assert!(!self.is_used());

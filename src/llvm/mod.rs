@@ -52,6 +52,8 @@ pub const NVPTX_BOUNDS_ARE_ATTRIBUTES: bool = MAJOR >= 21;
 
 /// Whether the AMDGPU back end accepts an alloca of variable size.
 pub const AMD_HAS_DYNAMIC_ALLOCAS: bool = MAJOR >= 20;
+/// Whether `openmp-opt` casts the address of each access of the stack to NVPTX's local address space.
+pub const NVIDIA_STACK_ACCESSES_ARE_MARKED: bool = MAJOR >= 21;
 
 pub fn demangle(name: &str) -> String {
     unsafe { take_message(shim::offload_demangle(name.as_ptr(), name.len())) }

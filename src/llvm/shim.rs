@@ -58,6 +58,7 @@ unsafe extern "C" {
     pub fn offload_clear_tail_call(call: LLVMValueRef, forever: bool);
     pub fn offload_set_pointer_operand(instruction: LLVMValueRef, index: u32, pointer: LLVMValueRef);
     pub fn offload_demote_to_stack(instruction: LLVMValueRef);
+    pub fn offload_move_variable(variable: LLVMValueRef, address_space: u32);
     pub fn offload_expand_constant_users(global: LLVMValueRef);
     pub fn offload_drop_body(function: LLVMValueRef);
     pub fn offload_drop_dead_constant_users(global: LLVMValueRef);

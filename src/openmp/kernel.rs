@@ -138,7 +138,7 @@ fn has_no_limits(environment: Option<Environment>) -> bool {
 }
 
 /// Whether flang wrote any of the module. flang 19 leaves no `llvm.ident`.
-fn has_fortran(module: Module) -> bool {
+pub fn has_fortran(module: Module) -> bool {
     let mut producers = module.named_metadata("llvm.ident").into_iter().flat_map(Value::node_operands).flatten();
     module.source_name() == "FIRModule"
         || producers.any(|name| name.as_metadata_string().is_some_and(|name| name.contains("flang")))

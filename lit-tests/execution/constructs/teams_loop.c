@@ -8,8 +8,12 @@ enum { ROWS = 5, N = 70 };
 
 int main(void) {
   int runs[N] = {0}, sum = 0, grid[ROWS][N] = {0};
+#if __clang_major__ < 23
 #pragma omp target map(runs, sum)
 #pragma omp teams loop num_teams(3) thread_limit(64) reduction(+ : sum)
+#else // With a reduction, clang 23 emits the body of the split form without any loop.
+#pragma omp target teams loop map(runs, sum) num_teams(3) thread_limit(64) reduction(+ : sum)
+#endif
   for (int i = 0; i < N; i++) runs[i]++, sum += i;
 #pragma omp target map(grid)
 #pragma omp teams loop num_teams(2) thread_limit(96)

@@ -30,7 +30,10 @@ class FrontEnd:
 
     def _flang(self, *arguments: str | Path) -> None:
         # Its driver has no way to stop after one side, or before the passes.
-        self.toolchain.run("flang-new", "-fc1", "-fopenmp", "-module-dir", self.directory, *self.flags, *arguments)
+        modules: list[str | Path] = ["-module-dir", self.directory]
+        for folder in self.toolchain.llvm.glob("lib/clang/*/finclude/flang/*"):
+            modules += ["-fintrinsic-modules-path", folder]
+        self.toolchain.run("flang-new", "-fc1", "-fopenmp", *modules, *self.flags, *arguments)
 
     @functools.cached_property
     def _host_bitcode(self) -> dict[Path, Path]:

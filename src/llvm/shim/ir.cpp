@@ -272,6 +272,20 @@ void offload_expand_constant_users(LLVMValueRef Global) {
   convertUsersOfConstantsToInstructions({unwrap<Constant>(Global)});
 }
 
+// Replaces the variable by one that differs only in its address space. Its users get a cast.
+void offload_move_variable(LLVMValueRef Variable, unsigned AddressSpace) {
+  auto *Old = unwrap<GlobalVariable>(Variable);
+  auto *New = new GlobalVariable(*Old->getParent(), Old->getValueType(), Old->isConstant(), Old->getLinkage(),
+                                 Old->hasInitializer() ? Old->getInitializer() : nullptr, "", Old,
+                                 Old->getThreadLocalMode(), AddressSpace);
+  New->copyAttributesFrom(Old);
+  New->setComdat(Old->getComdat());
+  New->copyMetadata(Old, 0);
+  New->takeName(Old);
+  Old->replaceAllUsesWith(ConstantExpr::getPointerCast(New, Old->getType()));
+  Old->eraseFromParent();
+}
+
 void offload_drop_body(LLVMValueRef F) { unwrap<Function>(F)->dropAllReferences(); }
 
 void offload_drop_dead_constant_users(LLVMValueRef Global) { unwrap<Constant>(Global)->removeDeadConstantUsers(); }

@@ -1,5 +1,5 @@
 //! Replaces flang's loops, tasks, locks, `copyprivate` and allocators by plain code, and mends what the front ends
-//! emit for `lastprivate`, `teams loop` and Fortran's array reductions.
+//! emit for `lastprivate`, `teams loop`, constant tables, and Fortran's array reductions and regions.
 
 mod allocators;
 mod array_reductions;
@@ -8,7 +8,9 @@ mod copy_private;
 mod descriptors;
 mod last_thread;
 mod locks;
+mod region_records;
 mod subscripts;
+mod tables;
 mod tasks;
 mod teams_loop;
 mod turns;
@@ -41,12 +43,19 @@ pub fn mend_modes(job: &mut Job) -> Result<(), String> {
     Ok(())
 }
 
+/// Comes after the placement, which moves variables to the stack.
+pub fn mend_tables(job: &mut Job) -> Result<(), String> {
+    is_known(job).then(|| apply(job, &[(job.options.mend_runtime, tables::run)]));
+    Ok(())
+}
+
 pub fn run(job: &mut Job) -> Result<(), String> {
     if !is_known(job) {
         return Ok(());
     }
     let mends = job.options.mend_runtime;
-    let rewrites: [(bool, Rewrite); 7] = [
+    let rewrites: [(bool, Rewrite); 8] = [
+        (mends, region_records::run),
         (job.options.schedules, callback_loops::run),
         (mends, allocators::localize_variables),
         (mends, allocators::supply_routines),

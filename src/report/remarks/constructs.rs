@@ -36,6 +36,14 @@ pub fn array_reduction() -> Remark {
     Remark::passed("Mended", "Mended the reduction of an array, which would read other threads' copies wrongly.".into())
 }
 
+pub fn region_record() -> Remark {
+    Remark::passed("Mended", "Mended a region, whose arguments would be freed while in use or never.".into())
+}
+
+pub fn constant_table() -> Remark {
+    Remark::passed("Mended", "Mended a constant array, which would be read in the wrong address space.".into())
+}
+
 pub fn teams_loop() -> Remark {
     Remark::passed(
         "Mended",
