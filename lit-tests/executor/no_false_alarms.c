@@ -1,6 +1,6 @@
 // Right programs that read unwritten or racing bytes without depending on them, or that synchronize without a barrier.
 //
-// RUN: %run %s --cflag=-fopenmp-extensions --config O0+stock,O2+stock,O2+stock+lto
+// RUN: %run %s --cflag=-fopenmp-extensions --cflag=-Xclang --cflag=-disable-O0-optnone --config O0+stock,O2+stock,O2+stock+lto
 #include "Inputs/nvptx.h"
 #pragma omp declare target
 struct padded { char tag; long value; long unused; };
@@ -31,6 +31,18 @@ int main(int argc, char **argv) {
     out[id] = first + second;
   }
   if (out[9] != 8 || out[10] != 8) return 2;
+
+  // A vector of which each thread uses only the lane that no other writes.
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(64) map(from : out)
+  {
+    typedef int Pair __attribute__((vector_size(8), aligned(4)));
+    int id = thread_id();
+    if (id == 0) tile[0] = 5;
+    aligned_barrier();
+    if (id == 0) tile[1] = 6;
+    out[id] = id == 0 ? (*(Pair *)tile)[1] : (*(Pair *)tile)[0];
+  }
+  if (out[0] != 6 || out[1] != 5) return 5;
 
   // All threads store the same value; and a warp barrier orders its lanes.
 #pragma omp target teams ompx_bare num_teams(1) thread_limit(64) map(flag) map(from : out)

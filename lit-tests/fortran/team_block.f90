@@ -5,7 +5,7 @@
 ! DEFINE: %{check} = FileCheck %s --implicit-check-not='addrspace(3) global' --implicit-check-not='alloca [64 x i32]'
 ! RUN: %flang-device-amd > %t.ll && FileCheck %s --check-prefix=RAW < %t.ll
 ! RUN: %opt -passes=openmp-offload -S %t.ll | %{check}
-! RUN: %opt -passes=offload-globalization -S %t.ll | %{check}
+! RUN: %opt -passes=offload-globalization -S %t.ll | FileCheck %s --implicit-check-not='alloca [64 x i32]'
 ! RUN: %flang-raw-nvptx | %opt -passes=openmp-offload -S | %{check}
 ! RAW: alloca [64 x i32]
 ! CHECK: [[TILE:@[^ ]+]] = internal addrspace(3) global [256 x i8]

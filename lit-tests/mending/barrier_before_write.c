@@ -12,6 +12,11 @@
 // RUN: %opt -passes='openmp-offload<no-spmd>,openmp-opt' -S %t.amd.ll | FileCheck %s --check-prefix=MODE
 // RUN: %opt -passes='openmp-offload<no-spmd>,openmp-opt' -S %t.nvptx.ll | FileCheck %s --check-prefix=MODE
 // MODE-COUNT-6: _kernel_environment = {{.*}} { i8 {{.}}, i8 {{.}}, i8 3,
+//
+// The test of the mode is left for the link to inline, so that its openmp-opt has fewer branches to follow.
+// RUN: %if llvm-ge-19 %{ env OFFLOAD_PLUGIN_OPTIONS=no-spmd %opt -passes='lto-pre-link<O2>' -S %t.amd.ll | FileCheck %s --check-prefix=LATE %}
+// LATE: define internal {{.*}}void @__offload_barrier_if_spmd() {{.*}}#[[ATTRIBUTES:[0-9]+]]
+// LATE-NOT: attributes #[[ATTRIBUTES]] = {{.*}}noinline
 
 // CHECK-LABEL: define {{.*}}_read_then_write_l{{[0-9]+}}(
 // CHECK: call void @__offload_barrier_if_spmd()

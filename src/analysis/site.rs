@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::points_to::{InstanceId, ObjectId};
-use super::{Facts, range};
+use super::{Facts, casts, range};
 use crate::graph::{BlockId, reach};
 use crate::ir::cfg::Cfg;
 use crate::llvm::{AttributeIndex, Opcode, Value};
@@ -102,8 +102,7 @@ fn alloca_shape(facts: &Facts, alloca: Value, objects: &[ObjectId], used: u64) -
     let generic = crate::gpu::target::Vendor::of(facts.program.module).generic_address_space();
     let is_movable = alloca.is(Opcode::LLVMAlloca)
         && objects.iter().all(|&object| facts.usage(object).address_spaces.is_empty())
-        && (alloca.ty().address_space() == Some(generic)
-            || alloca.users().all(|user| user.is(Opcode::LLVMAddrSpaceCast) || user.is_lifetime_marker()));
+        && casts::can_leave_stack(alloca, facts.program.module.pointer(generic));
     if !is_movable {
         return Err(Irregular::TiedToStack);
     }

@@ -71,6 +71,14 @@ impl Value {
         self.calls_intrinsic(&*TRAPS)
     }
 
+    /// Whether it is a plain call of `memcpy`, `memmove` or `memset`.
+    pub fn is_memory_intrinsic(self) -> bool {
+        let callee = self.direct_callee().filter(|_| self.is(Opcode::LLVMCall)).map(Value::name);
+        callee.is_some_and(|it| {
+            ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"].iter().any(|name| it.starts_with(name))
+        })
+    }
+
     pub fn is_lifetime_marker(self) -> bool {
         static MARKERS: Lazy<[u32; 2]> =
             Lazy::new(|| ["llvm.lifetime.start", "llvm.lifetime.end"].map(Value::intrinsic_id_of));

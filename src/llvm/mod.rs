@@ -52,6 +52,8 @@ pub const NVPTX_BOUNDS_ARE_ATTRIBUTES: bool = MAJOR >= 21;
 
 /// Whether the AMDGPU back end accepts an alloca of variable size.
 pub const AMD_HAS_DYNAMIC_ALLOCAS: bool = MAJOR >= 20;
+/// Whether the passes of `shim/register.cpp` join the pipeline.
+pub const HAS_LATE_PASSES: bool = MAJOR >= 19;
 /// Whether `openmp-opt` casts the address of each access of the stack to NVPTX's local address space.
 pub const NVIDIA_STACK_ACCESSES_ARE_MARKED: bool = MAJOR >= 21;
 

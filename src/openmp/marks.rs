@@ -102,6 +102,9 @@ pub const CONVERTED_ATTRIBUTE: &str = "offload-spmd";
 /// The function through which hardened code makes the threads meet, should it run in SPMD mode.
 pub const SPMD_BARRIER: &str = "__offload_barrier_if_spmd";
 
+/// The attribute of a function whose `noinline` a pass in `llvm/shim/register.cpp` removes when the compile step ends.
+pub const INLINE_AT_LINK_MARK: &str = "offload-inline-at-link";
+
 pub fn is_spmd_barrier(instruction: Value) -> bool {
     instruction.direct_callee().is_some_and(|callee| callee.name() == SPMD_BARRIER)
 }

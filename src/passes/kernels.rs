@@ -85,7 +85,7 @@ fn apply(task: &Task, ModulePlan { kernels, code }: &ModulePlan) {
     code.unrolled_once.iter().for_each(|latch| latch.keep_rolled_after_unrolling());
     loops::collapse::apply(module, &code.loops.collapses);
     loops::flatten::apply(module, &code.loops.flattenings);
-    mend::harden(module, kernels, code);
+    mend::harden(task, kernels, code);
     globalization::take_precautions(module, &code.placement);
     spmd::apply(module, kernels, code);
     globalization::apply(task, code);

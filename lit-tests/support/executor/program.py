@@ -127,6 +127,8 @@ class Program:
         text = code.path.read_text()
         if device_filter:
             text = self._filter(text, device_filter, directory)
+        if " = load <" in text:
+            text = self._split_vectors(directory)
         cached = prebuilt(self._toolchain)
         origin = Origin(configuration.optimized, holds_runtime=configuration.lto or configuration.early_runtime)
         module, back_end = Module.parse(text), back_end_of(self._toolchain.architecture)
@@ -141,6 +143,12 @@ class Program:
         self._toolchain.run("ld.lld", *flags, directory / "device.o", cached.runtime_object, "-o", image)
         self._work[image] = _plugin_work(code, module)
         return image
+
+    def _split_vectors(self, directory: Path) -> str:
+        """A race on one lane of a widened load only matters if that lane is used. The first keeps the alignment."""
+        flags = ["-passes=scalarizer<load-store>"] if self._toolchain.major >= 20 else ["-passes=scalarizer", "-scalarize-load-store"]
+        self._toolchain.run("opt", *flags, "-S", directory / "device.ll", "-o", directory / "scalar.ll")
+        return (directory / "scalar.ll").read_text()
 
     def _filter(self, text: str, command: str, directory: Path) -> str:
         edited = run_command(shlex.split(command), stdin=text)

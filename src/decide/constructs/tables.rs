@@ -11,6 +11,7 @@ use crate::llvm::{AttributeIndex, Module, NVIDIA_STACK_ACCESSES_ARE_MARKED, Valu
 
 const DESTINATION: usize = 0;
 pub const SOURCE: usize = 1;
+const IS_VOLATILE: usize = 3;
 
 pub enum Remedy {
     /// The variable is an array that is only read, so the constant takes its place at once. These instructions go.
@@ -21,8 +22,7 @@ pub enum Remedy {
 }
 
 fn is_copy(at: Value) -> bool {
-    let copies = |callee: Value| ["llvm.memcpy.p", "llvm.memmove.p"].iter().any(|it| callee.name().starts_with(it));
-    at.is(LLVMCall) && at.direct_callee().is_some_and(copies) && at.operand(3).is_null()
+    at.is_memory_intrinsic() && at.operand(SOURCE).ty().is_pointer() && at.operand(IS_VOLATILE).is_null()
 }
 
 /// The constant variable in which an address lies, and its offset there.

@@ -48,6 +48,15 @@ fn parts(entry: Value) -> Vec<Value> {
     [entry].into_iter().chain(callees).collect()
 }
 
+/// On AMD, clang 23 passes pointers to the stack where the function takes generic ones.
+fn takes_arguments(function: Value, call: Value) -> bool {
+    let fits = |(parameter, argument): (Value, Value)| parameter.ty().is_pointer() && argument.ty().is_pointer();
+    !function.value_type().is_variadic()
+        && call.ty().is_void()
+        && function.parameters().count() == call.argument_count()
+        && function.parameters().zip(call.arguments()).all(fits)
+}
+
 /// Clang hands a task's code the function that finds its private variables. This gives each call of such a parameter,
 /// with the function.
 pub fn callbacks(code: &Editable) -> Vec<(Value, Value)> {
@@ -57,7 +66,7 @@ pub fn callbacks(code: &Editable) -> Vec<(Value, Value)> {
     let callback = |call: Value| {
         let index = call.function().parameters().position(|it| it == slots.resolve(call.callee()))?;
         let function = sole_call(call.function())?.operand(index).strip_casts();
-        (function.is_function() && function.value_type() == call.called_type()).then_some((call, function))
+        (function.is_function() && takes_arguments(function, call)).then_some((call, function))
     };
     parts
         .flat_map(Value::instructions)

@@ -175,22 +175,22 @@ fn before_link(task: &Task, facts: &Facts, variable: &Variable) -> Vec<Precautio
     if task.phase != Phase::Compile {
         return Vec::new();
     }
-    if matches!(variable.home, Home::Runtime(NotPlaced::UnknownCallers(_))) {
-        let is_at_risk = |shape: &Shape| {
-            shape.size <= MAX_MALLOC_TO_STACK_BYTES
-                && shape.least_alignment > 1
-                && shape.is_plain(site)
-                && site.promised_alignment(AttributeIndex::Return) != Some(1)
-        };
-        return Vec::from_iter(variable.shape.as_ref().is_ok_and(is_at_risk).then_some(Precaution::AlignFromScratch));
-    }
     // Padding would keep any other site out of registers. One whose address becomes a number never gets there.
-    let is_numeric = variable.objects.iter().any(|&object| facts.usage(object).numeric);
+    let stays_in_memory =
+        matches!(variable.home, Home::Runtime(NotPlaced::UnknownCallers(_) | NotPlaced::OverDynamicStack { .. }));
+    let is_at_risk = |shape: &Shape| {
+        shape.size <= MAX_MALLOC_TO_STACK_BYTES
+            && shape.least_alignment > 1
+            && shape.is_plain(site)
+            && site.promised_alignment(AttributeIndex::Return) != Some(1)
+    };
+    let alignment = if stays_in_memory {
+        variable.shape.as_ref().is_ok_and(is_at_risk).then_some(Precaution::AlignFromScratch)
+    } else {
+        variable.objects.iter().any(|&object| facts.usage(object).numeric).then_some(Precaution::NoInline)
+    };
     let escapes = variable.objects.iter().filter_map(|&object| facts.escape.escaped[object]);
-    let calls = site
-        .function()
-        .instructions()
-        .chain(escapes)
-        .filter(|at| at.is_call() && !at.direct_callee().is_some_and(Value::is_intrinsic));
-    is_numeric.then_some(Precaution::NoInline).into_iter().chain([Precaution::NoTailCalls(calls.collect())]).collect()
+    let may_access = |at: &Value| at.is_memory_intrinsic() || !at.direct_callee().is_some_and(Value::is_intrinsic);
+    let calls = site.function().instructions().chain(escapes).filter(|at| at.is_call() && may_access(at));
+    [Precaution::NoTailCalls(calls.collect())].into_iter().chain(alignment).collect()
 }

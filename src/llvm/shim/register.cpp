@@ -61,6 +61,21 @@ struct RevealPass : PassInfoMixin<RevealPass> {
   static StringRef name() { return "OffloadRevealPass"; }
 };
 
+// Lets the link inline the functions that only the compile step was to leave alone.
+struct InlineAtLinkPass : PassInfoMixin<InlineAtLinkPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    PreservedAnalyses Kept = PreservedAnalyses::all();
+    for (Function &F : M)
+      if (F.hasFnAttribute("offload-inline-at-link")) {
+        F.removeFnAttr("offload-inline-at-link");
+        F.removeFnAttr(Attribute::NoInline);
+        Kept = PreservedAnalyses::none();
+      }
+    return Kept;
+  }
+  static StringRef name() { return "OffloadInlineAtLinkPass"; }
+};
+
 } // namespace
 
 extern "C" void offload_register(PassBuilder *Builder, Passes Table, const char *Default, size_t Length) {
@@ -87,6 +102,7 @@ extern "C" void offload_register(PassBuilder *Builder, Passes Table, const char 
   };
   Builder->registerPipelineStartEPCallback(Join(Compile));
   Builder->registerFullLinkTimeOptimizationEarlyEPCallback(Join(Link));
+  Builder->registerOptimizerLastEPCallback([](ModulePassManager &Manager, auto...) { Manager.addPass(InlineAtLinkPass()); });
   if (LLVM_VERSION_MAJOR >= 21)
     Builder->registerPeepholeEPCallback(
         [](FunctionPassManager &Manager, OptimizationLevel) { Manager.addPass(RevealPass()); });

@@ -19,7 +19,7 @@ use crate::report::remarks::{Remarks, constructs as remark};
 
 pub fn run(code: &Editable, remarks: Remarks) -> bool {
     let callbacks = callbacks(code);
-    callbacks.iter().for_each(|&(call, function)| call.set_callee(function));
+    callbacks.iter().for_each(|&(call, function)| call_directly(code.task.module, call, function));
     let tasks = find(code);
     tasks.iter().for_each(|task| remarks.at(task.alloc, remark::task));
     tasks.iter().for_each(|task| expand(code.task.module, task));
@@ -32,6 +32,13 @@ pub fn run(code: &Editable, remarks: Remarks) -> bool {
         }
     }
     !(callbacks.is_empty() && tasks.is_empty() && others.is_empty())
+}
+
+fn call_directly(module: Module, call: Value, function: Value) {
+    let builder = Builder::before(module, call);
+    let cast = |(argument, parameter): (Value, Value)| builder.cast_pointer(argument, parameter.ty());
+    builder.call(function, &Vec::from_iter(call.arguments().zip(function.parameters()).map(cast)));
+    call.erase();
 }
 
 fn remove(call: Value) {

@@ -23,9 +23,9 @@ pub fn at_entry(module: Module, function: Value) -> Builder {
     Builder::before(module, function.instructions().next().expect("a function with a body"))
 }
 
-/// Makes all that a reversible cast leads to use the generic pointer instead.
-fn reverse_cast(module: Module, cast: Value) {
-    let (mut pending, mut intrinsics) = (vec![(cast, cast.operand(0))], Vec::new());
+/// Makes all that a pointer to the stack leads to use a generic pointer instead, and erases it.
+fn widen(module: Module, narrow: Value, generic: Value) {
+    let (mut pending, mut intrinsics) = (vec![(narrow, generic)], Vec::new());
     while let Some((old, generic)) = pending.pop() {
         for (user, operand) in old.uses().collect::<Vec<_>>() {
             user.set_pointer_operand(operand, generic);
@@ -45,7 +45,7 @@ fn reverse_cast(module: Module, cast: Value) {
         Builder::before(module, call).call_named(&name, module.void(), &arguments);
         call.erase();
     }
-    cast.erase();
+    narrow.erase();
 }
 
 fn remove(module: Module, site: Value, frees: &[Value], replacement: Value) {
@@ -53,7 +53,7 @@ fn remove(module: Module, site: Value, frees: &[Value], replacement: Value) {
         .filter(|&user| casts::is_reversible(user))
         .collect::<Vec<_>>()
         .into_iter()
-        .for_each(|cast| reverse_cast(module, cast));
+        .for_each(|cast| widen(module, cast, cast.operand(0)));
     frees.iter().for_each(|free| free.erase());
     site.replace_and_erase(replacement);
 }
@@ -104,20 +104,19 @@ pub fn to_shared(module: Module, variable: Value, shape: &Shape, shared: Value, 
     if variable.is_call() {
         remove(module, variable, &shape.frees, address.constant_cast(variable.ty()));
     } else {
-        replace_alloca(variable, |ty| address.constant_cast(ty));
+        replace_alloca(
+            module,
+            variable,
+            address.constant_cast(module.pointer(Vendor::of(module).generic_address_space())),
+        );
     }
 }
 
-/// The alloca is either generic, or only used through casts and lifetime markers.
-fn replace_alloca(alloca: Value, address: impl Fn(crate::llvm::Type) -> Value) {
-    let casts: Vec<Value> = alloca.users().filter(|user| user.is(Opcode::LLVMAddrSpaceCast)).collect();
-    let users = casts.iter().chain([&alloca]).flat_map(|address| address.users());
-    users.filter(|&user| user.is_lifetime_marker()).collect::<Vec<_>>().into_iter().for_each(Value::erase);
-    casts.into_iter().for_each(|cast| cast.replace_and_erase(address(cast.ty())));
-    if alloca.is_used() {
-        alloca.replace_uses(address(alloca.ty()));
-    }
-    alloca.erase();
+fn replace_alloca(module: Module, alloca: Value, generic: Value) {
+    let views = alloca.users().filter(|user| user.is(Opcode::LLVMAddrSpaceCast)).chain([alloca]);
+    let markers: Vec<Value> = views.flat_map(Value::users).filter(|user| user.is_lifetime_marker()).collect();
+    markers.into_iter().for_each(Value::erase);
+    if alloca.ty() == generic.ty() { alloca.replace_and_erase(generic) } else { widen(module, alloca, generic) }
 }
 
 /// Turns an alloca that runs at most once in each call into a runtime allocation, and returns that.
@@ -132,7 +131,7 @@ pub fn to_runtime(module: Module, alloca: Value, size: u64) -> Value {
     for exit in function.blocks().map(|block| block.terminator()).filter(|exit| exit.is(Opcode::LLVMRet)) {
         Builder::before(module, exit).call_named("__kmpc_free_shared", module.void(), &[site, size]);
     }
-    replace_alloca(alloca, |ty| builder.cast_pointer(site, ty));
+    replace_alloca(module, alloca, site);
     site.set_name(&name);
     site
 }

@@ -21,7 +21,7 @@ use super::globalization::variables::obscure;
 use super::static_schedule::assign_iterations;
 use crate::decide::hardening::Hardening;
 use crate::decide::mending::Mend;
-use crate::decide::{CodePlan, KernelPlans};
+use crate::decide::{CodePlan, KernelPlans, Task};
 use crate::gpu::hardware::Hardware;
 use crate::graph::{OrderedMap, unique};
 use crate::llvm::{Builder, Module, Value};
@@ -69,7 +69,11 @@ impl Mender {
     }
 }
 
-pub fn harden(module: Module, kernels: &KernelPlans, CodePlan { facts, hardenings, mends, .. }: &CodePlan) {
+pub fn harden(
+    &Task { module, phase, .. }: &Task,
+    kernels: &KernelPlans,
+    CodePlan { facts, hardenings, mends, .. }: &CodePlan,
+) {
     mends.iter().filter(|it| it.1 == Mend::Alignment).for_each(|it| aggregates::take_back_alignment(module, it.0));
     mends.iter().filter(|it| it.1 == Mend::Aggregates).for_each(|it| aggregates::mend(module, it.0));
     let program = &facts.program;
@@ -84,7 +88,7 @@ pub fn harden(module: Module, kernels: &KernelPlans, CodePlan { facts, hardening
     }
     for (at, edit) in unique(hardenings.iter().map(|edit| (edit.1, edit.2))) {
         match edit {
-            Hardening::BarrierBefore => Mender::new(module).barrier_before(at),
+            Hardening::BarrierBefore => Mender::new(module).barrier_before(at, phase),
             Hardening::RunAlone => Mender::new(module).run_alone(at),
             Hardening::PlainUpdate => allow_stack(module, at, true),
             Hardening::CallEntry => call_entry(at),

@@ -7,8 +7,8 @@
 
 use super::Mender;
 use crate::gpu::hardware::Hardware;
-use crate::llvm::{AttributeIndex, Builder, Module, Value};
-use crate::openmp::marks::{GENERIC_MARKER, SPMD_BARRIER};
+use crate::llvm::{AttributeIndex, Builder, HAS_LATE_PASSES, Module, Phase, Value};
+use crate::openmp::marks::{GENERIC_MARKER, INLINE_AT_LINK_MARK, SPMD_BARRIER};
 use crate::openmp::runtime;
 use crate::passes::functions::{allow_synchronization, define_like, helper};
 use crate::passes::globalization::variables::{at_entry, drop_tail_marks};
@@ -28,8 +28,16 @@ pub fn copy_parameter(parameter: Value) {
 
 impl Mender {
     /// Makes the threads meet before an instruction, should the kernel run in SPMD mode.
-    pub fn barrier_before(self, instruction: Value) {
+    ///
+    /// `openmp-opt` spends several of its 256 iterations on each branch of a path, and guards nothing if they run out. So
+    /// the test stays in its function until the link's `openmp-opt` has run, if there is to be one.
+    pub fn barrier_before(self, instruction: Value, phase: Phase) {
+        let waits_for_link = HAS_LATE_PASSES && phase == Phase::Compile && !runtime::is_linked(self.module);
         let function = helper(instruction.function(), SPMD_BARRIER, self.module.void().function(&[]), |body| {
+            if waits_for_link {
+                body.function().add_attribute(AttributeIndex::Function, "noinline");
+                body.function().set_string_attribute(INLINE_AT_LINK_MARK, "");
+            }
             body.when(self.queries.is_spmd(body), "spmd", |body| self.queries.spmd_barrier(body));
             None
         });
