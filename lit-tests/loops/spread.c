@@ -16,9 +16,10 @@
 // RUN: %{kept} only=other
 
 // CHECK: _kernel_environment = {{.*}} { i8 0, i8 {{.}}, i8 3,
-// CHECK: [[ALONE:%.*]] = icmp eq i32 %{{.*}}, 1
-// CHECK: [[STEP:%.*]] = select i1 [[ALONE]], i32 1, i32 %
-// CHECK: call void @__kmpc_distribute_static_init_4(
+// CHECK: call i32 @llvm.ctlz.i32(i32 [[TEAMS:%.*]], i1 true)
+// CHECK: [[BUSY:%.*]] = select i1 %{{.*}}, i32 %{{.*}}, i32 1
+// CHECK-NOT: @__kmpc_distribute_static_init
+// CHECK: [[STEP:%.*]] = mul i32 [[TEAMS]], [[BUSY]]
 // CHECK: add nuw nsw i32 %{{.*}}, [[STEP]]
 void kernel(int *a, int n) {
 #pragma omp target teams distribute

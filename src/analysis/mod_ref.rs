@@ -11,6 +11,7 @@ use super::access::{AccessKind, Operation};
 use super::points_to::{EdgeKind, InstanceId, ObjectId, ObjectKind, Program, UNKNOWN};
 use crate::gpu::effects::Effects;
 use crate::graph::set_of;
+use crate::llvm::Opcode;
 use crate::openmp::marks::is_link_time_constant;
 use crate::openmp::runtime::Runtime;
 
@@ -93,6 +94,12 @@ impl<'a> ModRefs<'a> {
 
     fn collect(&self, operation: &Operation, summary: &mut Summary) {
         let (program, instance, effects) = (self.program, operation.instance, operation.effects);
+        if operation.at.is(Opcode::LLVMLoad)
+            && effects.is_empty()
+            && operation.at.attachment("invariant.load").is_some()
+        {
+            return;
+        }
         operation.accesses.iter().for_each(|&(at, kind)| self.note(summary, at.object, kind, at.from_parameter));
         summary.rest.once |= effects.intersects(Effects::ONCE);
         summary.rest.orders |= effects.intersects(Effects::ORDERS);

@@ -230,7 +230,6 @@ impl Finder<'_> {
         let uses_scratch =
             operation.accesses.iter().any(|access| program.objects[access.0.object].value.is_some_and(is_scratch));
         if uses_scratch
-            || at.attachment("invariant.load").is_some()
             || self.placement.vanishing.contains(&at)
             || !program.context_of(instance, at.block()).is_sequential()
         {

@@ -20,7 +20,7 @@ use crate::ir::control::LoopControl;
 use crate::ir::ssa::Def;
 use crate::llvm::Opcode::*;
 use crate::llvm::{Predicate, Value};
-use crate::openmp::calls::{Schedule, TeamsReduce, last_iteration_tests};
+use crate::openmp::calls::{Schedule, StaticInit, TeamsReduce, last_iteration_tests};
 use crate::openmp::collapse::Nest;
 use crate::openmp::kernel::Kernel;
 use crate::openmp::reduction;
@@ -84,6 +84,15 @@ fn prepared(facts: &Facts, mod_refs: &ModRefs, instance: InstanceId, shared: &Wo
     written.into_iter().map(|it| it.owner.and(it.value)).collect::<Option<_>>().filter(|_| is_private)
 }
 
+/// Whether no two iterations are known to meet in one team. A `teams loop` under a `target` of its own is the strided one.
+fn has_no_chunks(shared: &WorksharingLoop) -> bool {
+    match (shared.schedule, shared.traversal) {
+        (Schedule::DistributeBlocked, Traversal::OneChunk) => true,
+        (Schedule::DistributeChunked, Traversal::Strided) => StaticInit(shared.init).chunk().as_int() == Some(1),
+        _ => false,
+    }
+}
+
 fn spreading(
     task: &Task,
     facts: &Facts,
@@ -97,8 +106,7 @@ fn spreading(
         .filter(|&it| sole_callers(program.instances[it].function).any(|it| it == plan.kernel.function))?;
     let (cfg, ssa) = (program.cfg_of(instance), program.ssa_of(instance));
     let [model] = program.worksharing_loops(instance) else { return None };
-    let shared = Some(model.clone())
-        .filter(|it| it.schedule == Schedule::DistributeBlocked && it.traversal == Traversal::OneChunk)?;
+    let shared = Some(model.clone()).filter(has_no_chunks)?;
     let reduction = match teams_reduction::find(task, facts, id) {
         Some((_, call)) if shared.reductions == [call] => {
             Some((TeamsReduce(call), TeamsReduce(call).record_bytes() * u64::from(plan.kernel.max_threads()?)))
@@ -117,6 +125,7 @@ fn spreading(
         .flat_map(|it| mod_refs.of(it).objects)
         .filter_map(|it| program.objects[it.0].value);
     let mut kept = unique(locals.filter(|it| !prepared.contains(it)).chain(reduced.iter().copied()));
+    kept.extend([shared.lower, shared.upper].map(Value::strip_casts));
     kept.extend(if let Def::Merge { variable, .. } = shared.index { Some(variable) } else { None });
 
     // The callbacks that move a reduction's values between lanes never run outside a region.

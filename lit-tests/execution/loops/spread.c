@@ -17,6 +17,15 @@ static void loop_with_call(int n) {
   for (int i = 0; i < N; i++) assert(a[i] == (i < n ? 3 * i : 0));
 }
 
+static void under_own_target(int n) {
+  int a[N] = {0};
+#pragma omp target map(a)
+#pragma omp teams loop thread_limit(64) collapse(2)
+  for (int i = 0; i < n / 2; i++)
+    for (int j = 0; j < 2; j++) a[2 * i + j] += 2 * i + j + 1;
+  for (int i = 0; i < N; i++) assert(a[i] == (i < n / 2 * 2 ? i + 1 : 0));
+}
+
 static void with_locals(int n) {
   int a[N] = {0}, own;
 #pragma omp target teams distribute thread_limit(64) private(own)
@@ -58,6 +67,6 @@ int main(void) {
   int sizes[] = {0, 1, 2, 100, 192, 193, N};
   for (int size = 0; size < 7; size++) {
     int n = sizes[size];
-    loop_with_call(n), with_locals(n), reduces(n), last_value(n), counts(n);
+    loop_with_call(n), under_own_target(n), with_locals(n), reduces(n), last_value(n), counts(n);
   }
 }

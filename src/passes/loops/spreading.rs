@@ -1,8 +1,8 @@
-//! Lets the threads of a block share the iterations that a `distribute` loop gives its team.
+//! Lets the threads of each block share the iterations of a `distribute` loop.
 //!
 //! ```text
-//! if thread == 0:                                  size = teams == 1 ? 1 : block size
-//!     for (i = lower; i <= upper; i += 1)    =>    if thread < size: for (i = lower + thread; i <= upper; i += size)
+//! if thread == 0:                                  if thread < busy:
+//!     for (i = lower; i <= upper; i += 1)    =>        for (i = team * busy + thread; i <= last; i += teams * busy)
 //!     reduce(teams)                                combine the threads' results; reduce(teams)
 //! ```
 
@@ -10,8 +10,10 @@ use super::stride::Stride;
 use crate::decide::shared_arrays::NAME;
 use crate::decide::spreading::Spreading;
 use crate::gpu::hardware::Hardware;
+use crate::gpu::target::MAX_THREADS;
 use crate::ir::calls::{sole_call, sole_callers};
-use crate::llvm::{Builder, Module};
+use crate::llvm::{Builder, Module, Value};
+use crate::openmp::calls::StaticInit;
 use crate::openmp::marks::SPREAD_ATTRIBUTE;
 use crate::passes::functions::allow_synchronization;
 use crate::passes::globalization::variables::{add_shared, at_entry};
@@ -19,44 +21,46 @@ use crate::passes::spmd::make_spmd;
 use crate::passes::teams_reduction::{Records, natural_alignment};
 use crate::passes::variable::{Variable, bits, load, store};
 
+/// With more teams than this, a round of whole blocks would pass 2 to the 31 iterations.
+const MAX_TEAMS: i64 = (1 << 31) / MAX_THREADS as i64;
+
+/// How many threads of each team take part. That is few enough to use about half of the teams or more, and costs no
+/// division. With a team for each iteration it is one, as it is in a launch of one team.
+fn busy_threads(builder: &Builder, span: Value, teams: Value) -> Value {
+    let (wide, int) = (|value| builder.resize(value, bits(span)), teams.ty());
+    let zeros = builder.call_named("llvm.ctlz.i32", int, &[teams, builder.module.int(1).constant(1)]);
+    let share = builder.lshr(span, wide(builder.sub(builder.i32(31), zeros)));
+    let size = Hardware::new(builder.module).block_size(builder);
+    let others = builder.resize(builder.min(share, wide(builder.sub(size, builder.i32(1)))), 32);
+    let has_usual_teams = builder.less(builder.sub(teams, builder.i32(2)), builder.i32(MAX_TEAMS - 2), false);
+    let is_spread = builder.and(has_usual_teams, builder.not(builder.less(span, wide(teams), false)));
+    builder.select(is_spread, builder.add(others, builder.i32(1)), builder.i32(1))
+}
+
 pub fn apply(module: Module, Spreading { kernel, test, shared, control, nest, reduction }: &Spreading) {
     let hardware = Hardware::new(module);
-    let mut builder = Builder::after(module, shared.init);
-    let [first, last] = [shared.lower, shared.upper].map(|address| load(&builder, shared.index_type, address));
-    let (width, thread, teams) = (bits(last), hardware.thread(&builder), hardware.block_count(&builder));
-    let size = builder.select(builder.equal(teams, builder.i32(1)), builder.i32(1), hardware.block_size(&builder));
-    // Up to some thousand iterations, a launch has a team for each. All threads but the first then skip the loop at once.
-    let is_many = builder.not(builder.less(builder.sub(last, first), builder.resize(teams, width), false));
-    let is_empty = builder.not(builder.less(first, builder.add(last, last.ty().constant(1)), shared.is_signed));
-    let asks = builder.less(
-        thread,
-        builder.select(is_empty, builder.i32(0), builder.select(is_many, size, builder.i32(1))),
-        false,
-    );
-    let asking = builder.split("spread");
-    builder.branch_if(shared.init.block(), asks, asking, control.exit);
-    builder.when(is_many, "spread.many", |builder| _ = builder.take(shared.init));
-    builder.when(builder.not(is_many), "spread.few", |builder| {
-        let own = builder.add(first, builder.resize(hardware.block(builder), width));
-        let is_past = builder.resize(builder.less(builder.sub(last, first), builder.sub(own, first), false), width);
-        store(builder, own, shared.lower);
-        store(builder, builder.sub(own, is_past), shared.upper);
-    });
+    let (mut builder, block) = (Builder::after(module, shared.init), shared.init.block());
+    let [lower, last] = [shared.lower, shared.upper].map(|address| load(&builder, shared.index_type, address));
+    let (thread, teams, span) = (hardware.thread(&builder), hardware.block_count(&builder), builder.sub(last, lower));
+    // Clang's own loop may still advance its bounds, and branch on them.
+    store(&builder, shared.index_type.constant(0), StaticInit(shared.init).stride());
+    let busy = busy_threads(&builder, span, teams);
+    let start = builder.mul(hardware.block(&builder), busy);
+    let [start, offset] = [start, builder.add(start, thread)].map(|it| builder.resize(it, bits(last)));
+    // In an empty nest the span is -1, also as an unsigned number.
+    let has_iteration = builder.less(offset, builder.add(span, span.ty().constant(1)), shared.is_signed);
+    let enters = builder.and(builder.less(thread, busy, false), has_iteration);
+    // A block may skip all of this, and then none of its threads has a result but the first.
+    let count = reduction.map(|_| Variable::holding(&at_entry(module, builder.function()), builder.i32(1)));
+    count.inspect(|count| count.set(&builder, busy));
 
-    // The runtime gives a team without iterations an upper bound just below its lower one.
-    let [lower, upper] = [shared.lower, shared.upper].map(|address| load(&builder, shared.index_type, address));
-    let (trips, offset) =
-        (builder.add(builder.sub(upper, lower), lower.ty().constant(1)), builder.resize(thread, width));
-    let enters = builder.less(offset, trips, shared.is_signed);
-    let stride = Stride { first: builder.add(lower, offset), step: size, last: upper, enters, base: lower };
-    let busy = builder.resize(builder.min(trips, builder.resize(size, width)), 32);
-
+    let entered = builder.split("spread");
+    builder.branch_if(block, enters, entered, control.exit);
+    let (first, base) = (builder.add(lower, offset), builder.add(lower, start));
+    let stride = Stride { first, step: builder.mul(teams, busy), last, enters, base };
     stride.drive_iterations(&mut builder, shared, control, nest.as_ref(), last);
 
-    if let Some((call, bytes)) = *reduction {
-        // A thread may skip all of the above, and then none of its block has a result but the first.
-        let count = Variable::holding(&at_entry(module, builder.function()), builder.i32(1));
-        count.set(&builder, busy);
+    if let Some(((call, bytes), count)) = reduction.zip(count) {
         let buffer = add_shared(module, NAME, bytes, natural_alignment(call.record_bytes()));
         let (records, mut builder) =
             (Records { call, buffer: buffer.constant_cast(call.list().ty()) }, Builder::before(module, call.0));
@@ -74,4 +78,5 @@ pub fn apply(module: Module, Spreading { kernel, test, shared, control, nest, re
     for function in sole_callers(shared.init.function()) {
         [Some(function), sole_call(function)].into_iter().flatten().for_each(allow_synchronization);
     }
+    shared.init.erase();
 }
