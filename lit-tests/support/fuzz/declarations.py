@@ -71,6 +71,14 @@ def scalar_scope(scope: Scope, body: Body = Scope.block) -> Code:
     return [*code, *body(scope), *(_last_read(scope, scalar) for scalar in scalars), "}"]
 
 
+def table_scope(scope: Scope) -> Code:
+    """An array that starts as a copy of a constant. Most are never written."""
+    table = _new_array(scope, UNSIGNED)
+    elements = ", ".join(f"{scope.rng.randrange(1000)}u" for _ in range(table.length))
+    inner = scope.plus(table if scope.chance(0.3) else table.frozen())
+    return ["{", f"{table.declaration()} = {{{elements}}};", *inner.block(), _last_read(inner, table), "}"]
+
+
 def array_scope(scope: Scope, body: Body = Scope.block, *, type_: Type | None = None, least: int = 1) -> Code:
     array = _new_array(scope, type_, least)
     if scope.wants(Feature.ALIGNED_ARRAYS):

@@ -47,6 +47,7 @@ class Feature(Drawn):
     CONSECUTIVE_SCOPES = ("consecutive-scopes", 0.45)
     CARRIED_ARRAYS = ("carried-arrays", 0.25)
     ALIGNED_ARRAYS = ("aligned-arrays", 0.15)
+    CONSTANT_TABLES = ("constant-tables", 0.15)
     POINTERS = ("pointers", 0.35)
     SWAPPED_POINTERS = ("swapped-pointers", 0.25)
     PUBLISHED_LOCALS = ("published-locals", 0.1)
@@ -101,6 +102,7 @@ NEED_THE_PLUGIN: Features = frozenset(
         Feature.CONTROL_ROUTINES,
         Feature.ALLOCATORS,
         Feature.COPY_PRIVATE,
+        Feature.CONSTANT_TABLES,
         Feature.MENDED_SHAPES,
     }
 )

@@ -87,13 +87,7 @@ def _teams(scope: Scope, maps: str) -> Code:
 def _teams_distribute(scope: Scope, maps: str) -> Code:
     division = _team_division(scope, scope.rng.randint(1, _MOST_TEAMS), sharing.lastprivate)
     others = replace(scope.minus(division.taken).read_only(), size_flag=_size_flag(scope, division.number))
-    nest = loop(
-        others,
-        division.number,
-        division.trips,
-        plain=division.needs_plain_loop(others),
-        full=bool(division.assigned_first),
-    )
+    nest = division.nest(others)
     plan, queries = static_schedule(scope, "dist_schedule"), list(SEQUENTIAL_QUERIES)
     if plan.chunk:
         queries.append(f"{division.number} / {plan.chunk} % omp_get_num_teams() == omp_get_team_num()")

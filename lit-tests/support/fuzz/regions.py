@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fuzz import sharing
 from fuzz.expressions import REGION_QUERIES, condition, value
 from fuzz.features import Feature
-from fuzz.loops import Schedule, loop, schedule
+from fuzz.loops import Schedule, schedule
 from fuzz.scope import Scope
 from fuzz.storage import Variable
 from fuzz.tree import Code, pragma
@@ -69,13 +69,7 @@ def light_body(scope: Scope) -> Code:
 
 def shared_loop(others: Scope, division: sharing.Division, plan: Schedule, *directive: str) -> Code:
     """A loop whose iterations the threads of a team share."""
-    nest = loop(
-        others,
-        division.number,
-        division.trips,
-        plain=division.needs_plain_loop(others),
-        full=bool(division.assigned_first),
-    )
+    nest = division.nest(others)
     if plan.chunk:
         owner = f"{division.number} / {plan.chunk} % omp_get_num_threads() == omp_get_thread_num()"
         others = replace(others, queries=(*others.queries, owner))

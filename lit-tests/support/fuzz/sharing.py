@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from fuzz.expressions import blend, place, value, with_checksum
 from fuzz.features import Feature
+from fuzz.loops import Loop, loop
 from fuzz.scope import Scope
 from fuzz.storage import UNSIGNED, Accumulator, Variable, constant
 from fuzz.tree import Code, Node, pragma
@@ -26,9 +27,10 @@ class Division:
     guarded: list[Variable] = field(default_factory=list)  # updated under `critical`
     clauses: list[str] = field(default_factory=list)
 
-    def needs_plain_loop(self, scope: Scope) -> bool:
+    def nest(self, scope: Scope) -> Loop:
         """Stock finds the last trip wrongly in chunked loops of unsigned index, and `lastprivate` needs it."""
-        return bool(self.assigned_first) and not scope.has(Feature.MENDED_SHAPES)
+        full = bool(self.assigned_first)
+        return loop(scope, self.number, self.trips, plain=full and not scope.has(Feature.MENDED_SHAPES), full=full)
 
 
 Claim = Callable[[Scope, Division, Variable], bool]

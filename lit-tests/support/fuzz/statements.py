@@ -183,6 +183,7 @@ KINDS = (
     Kind(constructs.allocated_array, 3, Feature.ALLOCATORS, nests=True),
     Kind(declarations.scalar_scope, 2, nests=True),
     Kind(declarations.array_scope, 3, Feature.ARRAYS, nests=True),
+    Kind(declarations.table_scope, 3, Feature.CONSTANT_TABLES, nests=True),
     Kind(declarations.consecutive_scopes, 2, Feature.CONSECUTIVE_SCOPES, nests=True),
     Kind(declarations.carried_array, 1.5, Feature.CARRIED_ARRAYS, nests=True),
     Kind(declarations.pointer_scope, 2, Feature.POINTERS, nests=True),

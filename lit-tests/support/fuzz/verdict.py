@@ -147,6 +147,8 @@ class Judge:
             both = f"\n  ours: {mine}\n  stock: {theirs}"
             if theirs.is_spmd and not mine.is_spmd:
                 return Failure(configuration, "generic", f"{name} is {theirs.mode} with stock{both}")
+            if not theirs.is_spmd and theirs.threads <= self.warp < mine.threads:
+                continue  # stock has no workers, so its regions never run
             # The runtime allocates for each thread of a nested region, so a larger team may allocate more.
             # Once stock has allocated a thread's state, it runs each region on one thread.
             is_serialized = self.has_tasks or 0 < theirs.allocations < theirs.mallocs
