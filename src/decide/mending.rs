@@ -29,7 +29,11 @@ pub enum Mend {
     /// These two are for lowered kernels too, and so come before their code is cloned.
     Alignment,
     Aggregates,
-    Condition,
+    /// Another file's barrier may be the runtime's own, which in a generic team of one waits for ever on AMD. A region that
+    /// may reach one keeps its condition in generic mode.
+    Condition {
+        only_in_spmd: bool,
+    },
     RunOnce,
     Arm,
     Barrier,
@@ -57,7 +61,7 @@ impl Mend {
             Mend::Shuffle => level == Level::Parallel,
             Mend::Alignment
             | Mend::Aggregates
-            | Mend::Condition
+            | Mend::Condition { .. }
             | Mend::ActiveLevel
             | Mend::Chunks
             | Mend::Dispatch { .. }
@@ -147,17 +151,15 @@ impl MendFinder<'_> {
         let is_whole =
             Fork(call).constant_team_size().is_some_and(|size| size == -1 || size >= risks.block_size.into());
         let is_partial = !is_always || !is_whole;
-        // Another file's barrier may be the runtime's own, which in a generic team of one waits for ever on AMD.
-        let keeps_condition = !is_always && effects.intersects(Effects::UNKNOWN);
-        if !is_always && !keeps_condition {
-            self.add(caller, call, Mend::Condition);
+        if !is_always {
+            self.add(caller, call, Mend::Condition { only_in_spmd: effects.intersects(Effects::UNKNOWN) });
         }
         let region = Fork(call).region();
         let can_wrap =
             operand.is_some() && region.value_type().return_type().is_void() && !region.value_type().is_variadic();
         let may_serialize =
             risks.may_serialize && (!risks.has_one_construct || self.facts.program.repeats(caller, call.block()));
-        if (may_serialize || keeps_condition) && can_wrap {
+        if may_serialize && can_wrap {
             self.add(caller, call, Mend::RunOnce);
         }
         if is_partial && effects.intersects(Effects::BARRIER | Effects::REDUCE | Effects::UNKNOWN) {

@@ -102,7 +102,7 @@ pub fn apply(module: Module, mends: &[(Value, Mend)]) {
     for &(call, mend) in mends {
         match mend {
             Mend::Alignment | Mend::Aggregates => {}
-            Mend::Condition => mender.condition_as_team_size(call),
+            Mend::Condition { only_in_spmd } => mender.condition_as_team_size(call, only_in_spmd),
             Mend::RunOnce => mender.run_once(call),
             Mend::Arm => mender.arm(call),
             Mend::Barrier => mender.barrier(call),

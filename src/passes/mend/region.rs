@@ -1,7 +1,7 @@
 //! Regions that all threads of an SPMD kernel open where one thread was meant to.
 //!
 //! If a region's `if` clause is false, or any thread has had a task or a nested region before, the runtime lets each
-//! arriving thread run the region alone, with no barrier around it. The region then goes through this function:
+//! arriving thread run the region alone, with no barrier around it. In the second case the region goes through this function:
 //!
 //! ```text
 //! region.once(...):    if SPMD and serialized: barrier
@@ -18,12 +18,17 @@ use crate::passes::functions::define_like;
 
 impl Mender {
     /// A team of one runs the region once, and gives no thread a state of its own.
-    pub fn condition_as_team_size(self, fork: Value) {
+    pub fn condition_as_team_size(self, fork: Value, only_in_spmd: bool) {
         let builder = Builder::before(self.module, fork);
         let is_serial = builder.equal(Fork(fork).condition(), builder.i32(0));
         let size = builder.select(is_serial, builder.i32(1), Fork(fork).num_threads());
         fork.set_operand(Fork::NUM_THREADS, size);
-        fork.set_operand(Fork::CONDITION, builder.i32(1));
+        let mut condition = builder.i32(1);
+        if only_in_spmd {
+            condition = builder.select(self.queries.is_spmd(&builder), condition, Fork(fork).condition());
+            self.around(fork);
+        }
+        fork.set_operand(Fork::CONDITION, condition);
     }
 
     /// The fork must stand outside any region, and name a function that returns nothing.

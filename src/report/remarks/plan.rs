@@ -112,7 +112,7 @@ impl Remarks {
     fn of_mend(self, call: Value, mend: Mend) {
         const PARTIAL: &str = "in a team that is smaller than its block";
         let (what, when) = match mend {
-            Mend::Condition => ("an `if` clause", "in SPMD mode"),
+            Mend::Condition { .. } => ("an `if` clause", "in SPMD mode"),
             Mend::RunOnce => ("a region", "in SPMD mode if it is serialized"),
             Mend::Aggregates => ("a reduction", "for a variable that does not consist of aligned words"),
             Mend::Dispatch { is_wrong: true }
