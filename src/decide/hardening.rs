@@ -17,10 +17,10 @@ use super::{KernelPlans, Scope, Task, roots_where};
 use crate::analysis::Facts;
 use crate::analysis::access::Operation;
 use crate::analysis::mod_ref::{ModRef, ModRefs};
-use crate::analysis::points_to::{Edge, EdgeKind, InstanceId, KernelId, ObjectId};
+use crate::analysis::points_to::{Edge, EdgeKind, InstanceId, KernelId, ObjectId, Program};
 use crate::analysis::uniformity::must_be_uniform;
 use crate::gpu::effects::Effects;
-use crate::graph::{BlockId, set_of};
+use crate::graph::{BlockId, set_of, unique};
 use crate::llvm::{Opcode, Value};
 use crate::openmp::callee::is_amenable;
 use crate::openmp::calls::Fork;
@@ -36,6 +36,9 @@ use crate::sync::{Actor, Footprint, Need, OUTSIDE};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Hardening {
     BarrierBefore,
+    /// For the latch of a loop with such a barrier. Unrolled, its stores would form a chain that no pass can shorten, and
+    /// `openmp-opt` spends iterations on each link.
+    KeepRolled,
     /// For a call that is wrong if several threads make it.
     RunAlone,
     /// For a call of another file's function.
@@ -140,12 +143,22 @@ pub(super) fn decide(
         program.instances_of[&program.instances[instance].function].iter().all(is_left)
     };
     let instances = set_of(edits.iter().map(|edit| edit.0).chain(finder.slot_writers).filter(|&it| !is_exclusive(it)));
-    let (edits, impossible): (Vec<_>, Vec<_>) =
+    let (mut edits, impossible): (Vec<_>, Vec<_>) =
         edits.into_iter().partition(|edit| abi::can_query(task.module) && is_exclusive(edit.0));
+    let waits = edits.iter().filter(|edit| edit.2 == Hardening::BarrierBefore);
+    let latches = unique(waits.flat_map(|&(instance, at, _)| latches_around(program, instance, at)));
+    edits.extend(latches.into_iter().map(|(instance, latch)| (instance, latch, Hardening::KeepRolled)));
     let impossible = impossible.into_iter().filter(|edit| edit.2 != Hardening::CallEntry).map(|edit| (edit.0, edit.1));
     let causes = program.causes_below(finder.hazards.into_iter().chain(impossible));
     let hazards = exposed.into_iter().filter_map(|id| Some((id, causes[program.roots[id]]?))).collect();
     Ok(Hardened { edits, hazards, isolation: Isolation { roots, instances } })
+}
+
+/// The branches that close the loops around an instruction, unless the program says how to unroll them.
+fn latches_around(program: &Program, instance: InstanceId, at: Value) -> Vec<(InstanceId, Value)> {
+    let cfg = program.cfg_of(instance);
+    let latches = cfg.loops_around(cfg.block_of(at)).flat_map(|header| cfg.latches(header));
+    latches.map(|it| (instance, cfg.blocks[it].terminator())).filter(|it| !it.1.has_unroll_hint()).collect()
 }
 
 /// Whether `openmp-opt` looks at the callee when it converts the caller.

@@ -89,6 +89,7 @@ pub fn harden(
     for (at, edit) in unique(hardenings.iter().map(|edit| (edit.1, edit.2))) {
         match edit {
             Hardening::BarrierBefore => Mender::new(module).barrier_before(at, phase),
+            Hardening::KeepRolled => at.keep_rolled(),
             Hardening::RunAlone => Mender::new(module).run_alone(at),
             Hardening::PlainUpdate => allow_stack(module, at, true),
             Hardening::CallEntry => call_entry(at),
