@@ -27,7 +27,7 @@ const PRINT_PLAN: &str = "print<offload-plan>";
 const ALL_STEPS: &[Step] = &[
     legacy_globals::run,
     spirv_metadata::run,
-    constructs::mend_modes,
+    constructs::mend_first,
     fusion::run,
     constructs::run,
     entries::add,

@@ -10,6 +10,7 @@ pub mod copy_private;
 pub mod descriptors;
 pub mod last_thread;
 pub mod region_records;
+pub mod sections;
 pub mod subscripts;
 pub mod tables;
 pub mod tasks;

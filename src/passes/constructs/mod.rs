@@ -1,5 +1,5 @@
 //! Replaces flang's loops, tasks, locks, `copyprivate` and allocators by plain code, and mends what the front ends
-//! emit for `lastprivate`, `teams loop`, constant tables, and Fortran's array reductions and regions.
+//! emit for `lastprivate`, `teams loop`, array sections, constant tables, and Fortran's array reductions and regions.
 
 mod allocators;
 mod array_reductions;
@@ -9,6 +9,7 @@ mod descriptors;
 mod last_thread;
 mod locks;
 mod region_records;
+mod sections;
 mod subscripts;
 mod tables;
 mod tasks;
@@ -37,9 +38,10 @@ fn apply(job: &mut Job, rewrites: &[(bool, Rewrite)]) {
     }
 }
 
-/// Comes before all else that reads a kernel's mode.
-pub fn mend_modes(job: &mut Job) -> Result<(), String> {
-    is_known(job).then(|| apply(job, &[(job.options.mend_runtime, teams_loop::run)]));
+/// Comes before all else that reads a kernel's mode or a variable's size.
+pub fn mend_first(job: &mut Job) -> Result<(), String> {
+    let mends = job.options.mend_runtime;
+    is_known(job).then(|| apply(job, &[(mends, sections::run), (mends, teams_loop::run)]));
     Ok(())
 }
 

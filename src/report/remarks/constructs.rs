@@ -36,6 +36,10 @@ pub fn array_reduction() -> Remark {
     Remark::passed("Mended", "Mended the reduction of an array, which would read other threads' copies wrongly.".into())
 }
 
+pub fn section() -> Remark {
+    Remark::passed("Mended", "Mended the reduction of an array section, whose copy had only a pointer's bytes.".into())
+}
+
 pub fn region_record() -> Remark {
     Remark::passed("Mended", "Mended a region, whose arguments would be freed while in use or never.".into())
 }
