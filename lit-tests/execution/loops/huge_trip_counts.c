@@ -65,14 +65,15 @@ static void collapsed(long rows, long columns) {
   assert(sum == strided(rows, columns));
 }
 
-// A team's first index needs the long division.
-// CHECK: in_blocks: Spread Collapsed
-static void in_blocks(int rows, int columns) {
+// With so many teams, one thread of each takes part.
+// CHECK: spread: Spread Collapsed
+static void spread(int rows, int columns) {
   ulong sum = 0, all = (ulong)rows * columns;
   LOOP(collapse(2))
   for (int i = 0; i < rows; i++)
     for (int j = 0; j < columns; j++) { ADD(i + 7ul * j); }
-  for (ulong i = all - all / TEAMS * 2; i < all; i++) sum -= i / columns + 7 * (i % columns);
+  for (ulong team = TEAMS - 2; team < TEAMS; team++)
+    for (ulong i = team; i < all; i += TEAMS) sum -= i / columns + 7 * (i % columns);
   assert(sum == 0);
 }
 
@@ -82,5 +83,5 @@ int main(void) {
   in_chunks(UINT_MAX), in_chunks(2 * STRIDE - 70);
   last_of_long(9 * STRIDE - 70);
   collapsed(100003, 200003), collapsed(5, (1l << 32) + 5), collapsed((1l << 32) + 5, 5);
-  in_blocks(TEAMS * 3, 101);
+  spread(TEAMS * 3, 101);
 }

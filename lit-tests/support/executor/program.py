@@ -146,7 +146,11 @@ class Program:
 
     def _split_vectors(self, directory: Path) -> str:
         """A race on one lane of a widened load only matters if that lane is used. The first keeps the alignment."""
-        flags = ["-passes=scalarizer<load-store>"] if self._toolchain.major >= 20 else ["-passes=scalarizer", "-scalarize-load-store"]
+        flags = (
+            ["-passes=scalarizer<load-store>"]
+            if self._toolchain.major >= 20
+            else ["-passes=scalarizer", "-scalarize-load-store"]
+        )
         self._toolchain.run("opt", *flags, "-S", directory / "device.ll", "-o", directory / "scalar.ll")
         return (directory / "scalar.ll").read_text()
 
