@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::aggregates::{Faults, overclaims};
 use super::cloning::Isolation;
-use super::{KernelPlan, KernelPlans, Scope, Task, roots_where};
+use super::globalization::Placement;
+use super::{KernelPlan, KernelPlans, Scope, Task, forwarding, roots_where};
 use crate::analysis::Facts;
 use crate::analysis::behaviour::Behaviour;
 use crate::analysis::points_to::{Edge, EdgeKind, InstanceId, Program};
@@ -26,7 +27,8 @@ use crate::openmp::runtime::{Query, Runtime};
 /// In the order in which they apply to one call.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Mend {
-    /// These two are for lowered kernels too, and so come before their code is cloned.
+    /// These three are for lowered kernels too, and so come before their code is cloned.
+    HideStore,
     Alignment,
     Aggregates,
     /// Another file's barrier may be the runtime's own, which in a generic team of one waits for ever on AMD. A region that
@@ -59,7 +61,8 @@ impl Mend {
             Mend::RunOnce | Mend::Arm => level == Level::Team,
             Mend::Barrier => level != Level::Team,
             Mend::Shuffle => level == Level::Parallel,
-            Mend::Alignment
+            Mend::HideStore
+            | Mend::Alignment
             | Mend::Aggregates
             | Mend::Condition { .. }
             | Mend::ActiveLevel
@@ -321,7 +324,7 @@ pub(super) struct Mended {
     pub isolation: Isolation,
 }
 
-pub(super) fn decide(task: &Task, facts: &Facts, kernels: &KernelPlans) -> Mended {
+pub(super) fn decide(task: &Task, facts: &Facts, kernels: &KernelPlans, placement: &Placement) -> Mended {
     let program = &facts.program;
     let is_on = task.scope.contains(Scope::CONVERT)
         && task.options.mend_runtime
@@ -340,6 +343,8 @@ pub(super) fn decide(task: &Task, facts: &Facts, kernels: &KernelPlans) -> Mende
     let mut roots = roots_where(facts, kernels, |plan| plan.is_selected && !plan.is_lowered());
     let shields = task.scope.intersects(Scope::PLACE | Scope::CONVERT) && task.options.shield;
     let nested = if shields { nested_regions(facts, roots.clone()) } else { Vec::new() };
+    let selected = roots_where(facts, kernels, |plan| shields && plan.is_selected);
+    let stores = forwarding::find(facts, placement, program.below(selected));
     let wrong: FxHashSet<Value> = fitting.iter().map(|it| it.1).collect();
     let schedules = schedules(task, facts, &roots).into_iter().filter(|it| !wrong.contains(&it.0));
     let chunks = if is_on && Abi::current().can_be_lowered { static_chunks(task, facts, &roots) } else { Vec::new() };
@@ -348,6 +353,7 @@ pub(super) fn decide(task: &Task, facts: &Facts, kernels: &KernelPlans) -> Mende
             .into_iter()
             .map(|it| (it.1, it.2))
             .chain(nested)
+            .chain(stores.into_iter().map(|it| (it, Mend::HideStore)))
             .chain(schedules)
             .chain(chunks)
             .chain(aggregates(task, facts, kernels)),

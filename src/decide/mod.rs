@@ -9,6 +9,7 @@ pub mod aggregates;
 pub mod cloning;
 pub mod constructs;
 pub mod events;
+pub mod forwarding;
 pub mod fusion;
 pub mod globalization;
 pub mod guards;
@@ -324,7 +325,7 @@ pub fn decide(task: &Task, shared_facts: &Rc<Facts>, cloner: &mut Cloner) -> Res
             return Ok(Outcome::Prepare(Preparation::Spread(spreadings)));
         }
         let hardened = hardening::decide(task, facts, &kernels, &placement)?;
-        let mended = mending::decide(task, facts, &kernels);
+        let mended = mending::decide(task, facts, &kernels, &placement);
         if let Some(clones) = cloner.for_repairs(facts, [&hardened.isolation, &mended.isolation]) {
             return Ok(Outcome::Prepare(clones));
         }

@@ -89,7 +89,7 @@ def array_scope(scope: Scope, body: Body = Scope.block, *, type_: Type | None = 
         address = scope.name("v")
         array = replace(array, over_aligned=True)
         start = [
-            f"_Alignas({alignment}) {array.declaration()};",
+            f"{array.declaration()} __attribute__((aligned({alignment})));",
             *_first_write(scope, array),
             f"volatile unsigned long {address} = (unsigned long){array.text};",
             scope.mix(f"(unsigned)({address} % {alignment})"),

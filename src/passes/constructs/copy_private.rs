@@ -13,7 +13,7 @@ use crate::decide::constructs::copy_private::{Broadcast, find};
 use crate::llvm::{Builder, Module, Value};
 use crate::openmp::abi;
 use crate::openmp::pointer_array::SLOT_BYTES;
-use crate::passes::globalization::variables::{add_shared, at_entry};
+use crate::passes::globalization::variables::{add_shared, at_entry, obscure};
 use crate::passes::mend::queries::Queries;
 use crate::report::remarks::{Remarks, constructs as remark};
 
@@ -33,9 +33,11 @@ fn shared_list(builder: &Builder, broadcast: &Broadcast) -> Value {
     let name = format!("__offload_copyprivate_{bytes}_{alignment}");
     let shared = module.global(&name).unwrap_or_else(|| add_shared(module, &name, *bytes, *alignment));
     let list = at_entry(module, builder.function()).alloca(pointer.array(offsets.len() as u64), 8);
+    // `openmp-opt` would take the only value that is stored for each reader's own.
+    let start = obscure(builder, shared.constant_cast(pointer));
     for (&offset, slot) in offsets.iter().zip(0..) {
         builder.store(
-            shared.constant_offset(offset).constant_cast(pointer),
+            builder.offset(start, builder.i32(offset as i64)),
             builder.offset(list, builder.i32(slot * SLOT_BYTES)),
             8,
         );

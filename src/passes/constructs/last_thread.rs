@@ -12,7 +12,7 @@ use crate::gpu::hardware::Hardware;
 use crate::llvm::Builder;
 use crate::openmp::marks::LAST_THREAD_MARK;
 use crate::passes::functions::allow_synchronization;
-use crate::passes::globalization::variables::scratch;
+use crate::passes::globalization::variables::{obscure, scratch};
 use crate::passes::variable::{load, store};
 use crate::report::remarks::{Remarks, constructs as remark};
 
@@ -26,8 +26,10 @@ pub fn run(code: &Editable, remarks: Remarks) -> bool {
         in_regions.iter().chain(in_team).for_each(|test| allow_synchronization(test.function()));
         for &test in in_regions {
             let mut builder = Builder::after(module, test);
-            builder
-                .when(builder.differs(test, no), "last.note", |builder| store(builder, hardware.thread(builder), last));
+            // `openmp-opt` would take the only id that is stored for each reader's own.
+            builder.when(builder.differs(test, no), "last.note", |builder| {
+                store(builder, hardware.thread(builder), obscure(builder, last.constant_cast(module.pointer(0))))
+            });
         }
         for &test in in_team {
             let (uses, mut builder) = (Vec::from_iter(test.uses()), Builder::after(module, test));

@@ -19,6 +19,7 @@ use super::functions::{allow_synchronization, forget_noalias};
 use super::globalization::atomics::allow_stack;
 use super::globalization::variables::obscure;
 use super::static_schedule::assign_iterations;
+use crate::decide::forwarding::address_operand;
 use crate::decide::hardening::Hardening;
 use crate::decide::mending::Mend;
 use crate::decide::{CodePlan, KernelPlans, Task};
@@ -69,11 +70,17 @@ impl Mender {
     }
 }
 
+fn hide_store(module: Module, store: Value) {
+    let operand = address_operand(store).expect("the plan has found it");
+    store.set_operand(operand, obscure(&Builder::before(module, store), store.operand(operand)));
+}
+
 pub fn harden(
     &Task { module, phase, .. }: &Task,
     kernels: &KernelPlans,
     CodePlan { facts, hardenings, mends, .. }: &CodePlan,
 ) {
+    mends.iter().filter(|it| it.1 == Mend::HideStore).for_each(|it| hide_store(module, it.0));
     mends.iter().filter(|it| it.1 == Mend::Alignment).for_each(|it| aggregates::take_back_alignment(module, it.0));
     mends.iter().filter(|it| it.1 == Mend::Aggregates).for_each(|it| aggregates::mend(module, it.0));
     let program = &facts.program;
@@ -102,7 +109,7 @@ pub fn apply(module: Module, mends: &[(Value, Mend)]) {
     let (mender, mut dispatches) = (Lazy::new(|| Mender::new(module)), OrderedMap::<Value, Vec<Value>>::default());
     for &(call, mend) in mends {
         match mend {
-            Mend::Alignment | Mend::Aggregates => {}
+            Mend::HideStore | Mend::Alignment | Mend::Aggregates => {}
             Mend::Condition { only_in_spmd } => mender.condition_as_team_size(call, only_in_spmd),
             Mend::RunOnce => mender.run_once(call),
             Mend::Arm => mender.arm(call),
