@@ -33,7 +33,7 @@ const ALL_STEPS: &[Step] = &[
     entries::add,
     callees::run,
     kernels::run,
-    constructs::mend_tables,
+    constructs::mend_stack_accesses,
     entries::drop_idle,
 ];
 

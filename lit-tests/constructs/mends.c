@@ -34,7 +34,7 @@ void allocated(int *out) {
 // CHECK-DAG: Mended a `lastprivate` clause
 // CHECK-DAG: Mended a static schedule
 // CODE-DAG: load i32, ptr addrspace(3) @__offload_scratch_last_thread_4
-// CODE-DAG: store i32 %{{.*}}, ptr addrspace(3) @__offload_scratch_last_thread_4
+// CODE-DAG: @llvm.launder.invariant.group.p0({{.*}}@__offload_scratch_last_thread_4
 void last(int *out, int x) {
 #pragma omp target teams distribute parallel for EITHER(lastprivate, private)(x)
   for (int i = 0; i < 99; i++) out[i] = x = i;

@@ -9,7 +9,7 @@ use crate::analysis::points_to::{InstanceId, Pointee};
 use crate::analysis::threads::Level;
 use crate::gpu::target::SHARED_ADDRESS_SPACE;
 use crate::llvm::{Opcode, Value};
-use crate::openmp::marks::{OBSCURE_MARK, is_placed};
+use crate::openmp::marks::{is_obscured, is_placed};
 
 /// The operand with the address, if the instruction stores something that may differ between threads.
 pub fn address_operand(at: Value) -> Option<usize> {
@@ -51,7 +51,7 @@ pub(super) fn find(facts: &Facts, placement: &Placement, instances: Vec<Instance
     let is_forwarded = |instance: InstanceId, at: Value| {
         address_operand(at).map(|it| at.operand(it)).is_some_and(|address| {
             program.pointees(instance, address).iter().any(|&it| is_at_risk(facts, placement, it))
-                && !(address.is_call() && address.attachment(OBSCURE_MARK).is_some())
+                && !is_obscured(address)
         })
     };
     let operations = in_regions.flat_map(|it| facts.operations(it));

@@ -46,6 +46,10 @@ pub const DYNAMIC_STACK_MARK: &str = "offload.dynamic_stack";
 /// Metadata on the calls that hide an address from `openmp-opt`. `llvm/shim/register.cpp` reads it too.
 pub const OBSCURE_MARK: &str = "offload.obscure";
 
+pub fn is_obscured(address: Value) -> bool {
+    address.is_call() && address.attachment(OBSCURE_MARK).is_some()
+}
+
 /// Marks a site that asks for more bytes than its variable has, so as to align it.
 pub const PADDED_MARK: &str = "offload-padded";
 

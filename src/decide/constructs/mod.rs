@@ -5,6 +5,7 @@
 
 pub mod allocated;
 pub mod array_reductions;
+pub mod by_value;
 pub mod callback_loops;
 pub mod copy_private;
 pub mod descriptors;

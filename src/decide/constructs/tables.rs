@@ -4,10 +4,9 @@
 //! variable that is only a copy of it, and keeps the marks if both addresses are generic. The back end reads the stack.
 
 use super::Editable;
-use crate::gpu::target::Vendor;
 use crate::graph::reach;
 use crate::llvm::Opcode::*;
-use crate::llvm::{AttributeIndex, Module, NVIDIA_STACK_ACCESSES_ARE_MARKED, Value};
+use crate::llvm::{AttributeIndex, Module, Value};
 
 const DESTINATION: usize = 0;
 pub const SOURCE: usize = 1;
@@ -66,8 +65,7 @@ fn remedy(module: Module, copy: Value) -> Option<Remedy> {
 /// Each copy with its remedy, in the order of the module.
 pub fn find(code: &Editable) -> Vec<(Value, Remedy)> {
     let module = code.task.module;
-    let is_at_risk = NVIDIA_STACK_ACCESSES_ARE_MARKED && Vendor::of(module) == Vendor::Nvidia;
-    let functions = module.functions().filter(|&it| is_at_risk && code.contains(it));
+    let functions = module.functions().filter(|&it| code.contains(it));
     let copies = functions.flat_map(Value::instructions).filter(|&at| is_copy(at));
     copies.filter_map(|copy| Some((copy, remedy(module, copy)?))).collect()
 }

@@ -3,6 +3,7 @@
 
 mod allocators;
 mod array_reductions;
+mod by_value;
 mod callback_loops;
 mod copy_private;
 mod descriptors;
@@ -19,6 +20,7 @@ mod turns;
 use super::Job;
 use crate::decide::constructs::Editable;
 use crate::gpu::target::Vendor;
+use crate::llvm::NVIDIA_STACK_ACCESSES_ARE_MARKED;
 use crate::openmp::abi::Abi;
 use crate::openmp::kernel::Kernel;
 use crate::report::remarks::Remarks;
@@ -46,8 +48,10 @@ pub fn mend_first(job: &mut Job) -> Result<(), String> {
 }
 
 /// Comes after the placement, which moves variables to the stack.
-pub fn mend_tables(job: &mut Job) -> Result<(), String> {
-    is_known(job).then(|| apply(job, &[(job.options.mend_runtime, tables::run)]));
+pub fn mend_stack_accesses(job: &mut Job) -> Result<(), String> {
+    let mends =
+        job.options.mend_runtime && NVIDIA_STACK_ACCESSES_ARE_MARKED && Vendor::of(job.module) == Vendor::Nvidia;
+    (mends && is_known(job)).then(|| apply(job, &[(true, by_value::run), (true, tables::run)]));
     Ok(())
 }
 

@@ -44,6 +44,10 @@ pub fn region_record() -> Remark {
     Remark::passed("Mended", "Mended a region, whose arguments would be freed while in use or never.".into())
 }
 
+pub fn by_value() -> Remark {
+    Remark::passed("Mended", "Mended a structure argument, which would be read in the wrong address space.".into())
+}
+
 pub fn constant_table() -> Remark {
     Remark::passed("Mended", "Mended a constant array, which would be read in the wrong address space.".into())
 }
