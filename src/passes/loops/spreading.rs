@@ -26,14 +26,14 @@ const MAX_TEAMS: i64 = (1 << 31) / MAX_THREADS as i64;
 
 /// How many threads of each team take part. That is few enough to use about half of the teams or more, and costs no
 /// division. With a team for each iteration it is one, as it is in a launch of one team.
-fn busy_threads(builder: &Builder, span: Value, teams: Value) -> Value {
+fn busy_threads(builder: &Builder, span: Value, teams: Value, is_short: Value) -> Value {
     let (wide, int) = (|value| builder.resize(value, bits(span)), teams.ty());
     let zeros = builder.call_named("llvm.ctlz.i32", int, &[teams, builder.module.int(1).constant(1)]);
     let share = builder.lshr(span, wide(builder.sub(builder.i32(31), zeros)));
     let size = Hardware::new(builder.module).block_size(builder);
     let others = builder.resize(builder.min(share, wide(builder.sub(size, builder.i32(1)))), 32);
     let has_usual_teams = builder.less(builder.sub(teams, builder.i32(2)), builder.i32(MAX_TEAMS - 2), false);
-    let is_spread = builder.and(has_usual_teams, builder.not(builder.less(span, wide(teams), false)));
+    let is_spread = builder.and(has_usual_teams, builder.not(is_short));
     builder.select(is_spread, builder.add(others, builder.i32(1)), builder.i32(1))
 }
 
@@ -44,18 +44,24 @@ pub fn apply(module: Module, Spreading { kernel, test, shared, control, nest, re
     let (thread, teams, span) = (hardware.thread(&builder), hardware.block_count(&builder), builder.sub(last, lower));
     // Clang's own loop may still advance its bounds, and branch on them.
     store(&builder, shared.index_type.constant(0), StaticInit(shared.init).stride());
-    let busy = busy_threads(&builder, span, teams);
+    // A thread may skip the rest, and then none of its block has a result but the first.
+    let count = reduction.map(|_| Variable::holding(&at_entry(module, builder.function()), builder.i32(1)));
+    // Up to some thousand iterations a launch has a team for each, and only the first thread of a block has work.
+    let is_short = builder.less(span, builder.resize(teams, bits(span)), false);
+    let asks = builder.or(builder.not(is_short), builder.equal(thread, builder.i32(0)));
+    let asking = builder.split("spread.size");
+    builder.branch_if(block, asks, asking, control.exit);
+
+    let busy = busy_threads(&builder, span, teams, is_short);
     let start = builder.mul(hardware.block(&builder), busy);
     let [start, offset] = [start, builder.add(start, thread)].map(|it| builder.resize(it, bits(last)));
     // In an empty nest the span is -1, also as an unsigned number.
     let has_iteration = builder.less(offset, builder.add(span, span.ty().constant(1)), shared.is_signed);
     let enters = builder.and(builder.less(thread, busy, false), has_iteration);
-    // A block may skip all of this, and then none of its threads has a result but the first.
-    let count = reduction.map(|_| Variable::holding(&at_entry(module, builder.function()), builder.i32(1)));
     count.inspect(|count| count.set(&builder, busy));
 
     let entered = builder.split("spread");
-    builder.branch_if(block, enters, entered, control.exit);
+    builder.branch_if(asking, enters, entered, control.exit);
     let (first, base) = (builder.add(lower, offset), builder.add(lower, start));
     let stride = Stride { first, step: builder.mul(teams, busy), last, enters, base };
     stride.drive_iterations(&mut builder, shared, control, nest.as_ref(), last);
