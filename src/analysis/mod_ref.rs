@@ -94,6 +94,7 @@ impl<'a> ModRefs<'a> {
 
     fn collect(&self, operation: &Operation, summary: &mut Summary) {
         let (program, instance, effects) = (self.program, operation.instance, operation.effects);
+        // Nothing writes what such a load reads, as the size of AMD's blocks, so no barrier need wait for it.
         if operation.at.is(Opcode::LLVMLoad)
             && effects.is_empty()
             && operation.at.attachment("invariant.load").is_some()

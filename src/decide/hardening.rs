@@ -235,7 +235,7 @@ impl Finder<'_> {
         if let Some(edge) = operation.edges(program).find(is_followed) {
             return events.call(operation, edge.callee, false);
         }
-        // Our scratch bytes have barriers of their own, and nothing writes the size of a shielded variable or of a block.
+        // Our scratch bytes have barriers of their own, and nothing writes the size of a shielded variable.
         let is_scratch = |value: Value| {
             value.is_global_variable()
                 && [SCRATCH_PREFIX, OPAQUE_SIZE_PREFIX].iter().any(|it| value.name().starts_with(it))

@@ -1,7 +1,7 @@
 // A region whose `if` clause is false gives no thread a state on the heap, though it calls another file.
 //
 // REQUIRES: executor
-// RUN: %run %s %S/Inputs/add_element.c --config O0,O2+lto,O2+plugin-at-link --expect spmd,no-heap | FileCheck %s
+// RUN: %run %s %S/Inputs/add_element.c --config O0,O2+no-openmp-opt,O2+lto,O2+plugin-at-link --expect spmd,no-heap | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 

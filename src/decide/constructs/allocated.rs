@@ -12,7 +12,6 @@ use crate::ir::calls::sole_callers;
 use crate::ir::cfg::Cfg;
 use crate::llvm::{Opcode, Phase, Value};
 use crate::openmp::kernel::Field;
-use crate::openmp::runtime::{Runtime, kind_of};
 
 const CONSTANT_ADDRESS_SPACE: u32 = 4;
 
@@ -40,17 +39,11 @@ fn read(code: &Editable, variable: Value) -> Option<Allocated> {
     let has_one_team = kernels.any(|kernel| kernel.environment.is_some_and(|it| it.get(Field::MaxTeams) == 1));
     (space == CONSTANT_ADDRESS_SPACE || bytes <= MAX_BOUNDED_BYTES || !has_one_team).then_some(())?;
 
-    let (start, ends) = match code.kernels.iter().find(|it| it.init.is_some_and(|init| init.function() == function)) {
-        Some(kernel) => (
-            kernel.init_test()?.1,
-            function.instructions().filter(|&at| kind_of(at) == Some(Runtime::Deinit)).collect(),
-        ),
-        None => (
-            function.instructions().next()?,
-            Vec::from_iter(function.instructions().filter(|at| at.is(Opcode::LLVMRet))),
-        ),
+    let start = match code.kernel_started_by(function) {
+        Some(kernel) => kernel.init_test()?.1,
+        None => function.instructions().next()?,
     };
-    let cfg = Cfg::new(function);
+    let (cfg, ends) = (Cfg::new(function), code.ends_of(function));
     let follows = |&at: &Value| at == start || cfg.instruction_dominates(start, at);
     users.iter().chain(&ends).all(follows).then_some(Allocated { variable, bytes, start, ends })
 }

@@ -4,7 +4,7 @@
 //! let the callee read the original.
 
 use super::Editable;
-use crate::graph::reach;
+use super::descriptors::base_of;
 use crate::llvm::Opcode::*;
 use crate::llvm::{AttributeIndex, Type, Value};
 use crate::openmp::marks::is_obscured;
@@ -17,10 +17,9 @@ pub struct Passed {
 }
 
 fn is_on_stack(function: Value, address: Value) -> bool {
-    let is_copied =
-        |base: Value| function.parameters().position(|it| it == base).and_then(|it| function.copied_type(it));
-    let bases = reach([address], |it: Value| it.is(LLVMGetElementPtr).then(|| it.operand(0)));
-    bases.into_iter().any(|it| it.is(LLVMAlloca) || is_copied(it).is_some())
+    let base = base_of(address);
+    let parameter = function.parameters().position(|it| it == base);
+    base.is(LLVMAlloca) || parameter.is_some_and(|it| function.copied_type(it).is_some())
 }
 
 fn read(code: &Editable, call: Value, operand: usize) -> Option<Passed> {

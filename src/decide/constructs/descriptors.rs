@@ -57,7 +57,7 @@ pub fn field_of(module: Module, body: Value, value: Value) -> Option<i64> {
     (Some(field.operand(0)) == body.parameter(1)).then(|| module.gep_offset(field))?
 }
 
-fn base_of(address: Value) -> Value {
+pub fn base_of(address: Value) -> Value {
     let step = |it: &Value| it.is(LLVMGetElementPtr).then(|| it.operand(0).strip_casts());
     std::iter::successors(Some(address.strip_casts()), step).take(16).last().unwrap_or(address)
 }

@@ -62,6 +62,20 @@ impl<'a> Editable<'a> {
         at.is(Opcode::LLVMCall) && !at.cannot_be_duplicated() && self.contains(at.function())
     }
 
+    /// The kernel that this function sets up the runtime for.
+    fn kernel_started_by(&self, function: Value) -> Option<&'a Kernel> {
+        self.kernels.iter().find(|it| it.init.is_some_and(|init| init.function() == function))
+    }
+
+    /// The instructions before which a function frees its variables. A kernel does so while the runtime is still there.
+    fn ends_of(&self, function: Value) -> Vec<Value> {
+        let is_kernel = self.kernel_started_by(function).is_some();
+        let ends = |&at: &Value| {
+            if is_kernel { runtime::kind_of(at) == Some(Runtime::Deinit) } else { at.is(Opcode::LLVMRet) }
+        };
+        function.instructions().filter(ends).collect()
+    }
+
     /// Its calls of the runtime functions of the wanted kinds, in the order of the module.
     pub fn calls(&self, wanted: impl Fn(Runtime) -> bool) -> Vec<Value> {
         let mut calls = runtime::calls_where(self.task.module, wanted);

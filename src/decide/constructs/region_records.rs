@@ -48,11 +48,8 @@ fn read(code: &Editable, free: Value) -> Option<RegionRecord> {
     let has_fixed_size = free.arguments().skip(1).all(Value::is_constant);
     (kind_of(site) == Some(Runtime::Alloc) && has_fixed_size && !is_freed_elsewhere()).then_some(())?;
 
-    let (function, cfg) = (site.function(), Cfg::new(site.function()));
-    let mut ends: Vec<Value> = function.instructions().filter(|&at| kind_of(at) == Some(Runtime::Deinit)).collect();
-    if ends.is_empty() {
-        ends.extend(function.instructions().filter(|at| at.is(LLVMRet)));
-    }
+    let function = site.function();
+    let (cfg, ends) = (Cfg::new(function), code.ends_of(function));
     let precedes_ends = |at: Value| ends.iter().all(|&end| cfg.instruction_dominates(at, end));
     let runs_once = |at: Value| at.function() == function && !cfg.repeats(cfg.block_of(at)) && precedes_ends(at);
     (runs_once(site) && !runs_once(free)).then_some(RegionRecord { site, free, ends })

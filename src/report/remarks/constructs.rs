@@ -7,6 +7,10 @@ fn direct(construct: &str, how: &str) -> Remark {
     Remark::passed("Expanded", format!("{construct} no longer needs the runtime: it {how}."))
 }
 
+fn mended(what: &str) -> Remark {
+    Remark::passed("Mended", format!("Mended {what}."))
+}
+
 pub fn task() -> Remark {
     direct("A task", "is a direct call")
 }
@@ -20,43 +24,40 @@ pub fn copy_private() -> Remark {
 }
 
 pub fn allocation() -> Remark {
-    Remark::passed("Mended", "Mended a call of `omp_alloc`, which now takes from the heap for any allocator.".into())
+    mended("a call of `omp_alloc`, which now takes from the heap for any allocator")
 }
 
 pub fn allocated(variable: &str) -> Remark {
     let name = llvm::demangle(variable);
-    Remark::passed("Mended", format!("Mended the private variable '{name}', which its allocator had made a global."))
+    mended(&format!("the private variable '{name}', which its allocator had made a global"))
 }
 
 pub fn last_private() -> Remark {
-    Remark::passed("Mended", "Mended a `lastprivate` clause, whose variable all threads of a team would store.".into())
+    mended("a `lastprivate` clause, whose variable all threads of a team would store")
 }
 
 pub fn array_reduction() -> Remark {
-    Remark::passed("Mended", "Mended the reduction of an array, which would read other threads' copies wrongly.".into())
+    mended("the reduction of an array, which would read other threads' copies wrongly")
 }
 
 pub fn section() -> Remark {
-    Remark::passed("Mended", "Mended the reduction of an array section, whose copy had only a pointer's bytes.".into())
+    mended("the reduction of an array section, whose copy had only a pointer's bytes")
 }
 
 pub fn region_record() -> Remark {
-    Remark::passed("Mended", "Mended a region, whose arguments would be freed while in use or never.".into())
+    mended("a region, whose arguments would be freed while in use or never")
 }
 
 pub fn by_value() -> Remark {
-    Remark::passed("Mended", "Mended a structure argument, which would be read in the wrong address space.".into())
+    mended("a structure argument, which would be read in the wrong address space")
 }
 
 pub fn constant_table() -> Remark {
-    Remark::passed("Mended", "Mended a constant array, which would be read in the wrong address space.".into())
+    mended("a constant array, which would be read in the wrong address space")
 }
 
 pub fn teams_loop() -> Remark {
-    Remark::passed(
-        "Mended",
-        "Mended a `teams loop` construct, which would repeat some iterations and skip the others.".into(),
-    )
+    mended("a `teams loop` construct, which would repeat some iterations and skip the others")
 }
 
 /// `depth` is the number of collapsed loops whose counters carry.
