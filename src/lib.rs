@@ -20,12 +20,14 @@ mod plan;
 mod report;
 mod sync;
 
+use std::ffi::CStr;
 use std::{panic, process};
 
 struct Plugin;
 
 impl llvm::Passes for Plugin {
     const DEFAULT: &'static str = pipeline::EVERYTHING;
+    const LATE: [&'static CStr; 2] = pipeline::LATE;
 
     fn knows(name: &str) -> bool {
         pipeline::knows(name)

@@ -1,6 +1,7 @@
 //! The pass names and their steps, the options, and the printers of the report.
 
 use std::cell::RefCell;
+use std::ffi::CStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::decide::{Scope, Task};
@@ -9,12 +10,14 @@ use crate::llvm::{Module, Phase};
 use crate::options::Options;
 use crate::passes::loops::fusion;
 use crate::passes::module::{device_vars, legacy_globals, spirv_metadata};
-use crate::passes::{Job, callees, constructs, entries, kernels, print};
+use crate::passes::{Job, callees, constructs, entries, kernels, print, timeouts};
 use crate::report::remarks::Remarks;
 use crate::report::{Report, files, identity, text};
 
 /// The pass that runs everything, which also joins the default pipelines.
 pub const EVERYTHING: &str = "openmp-offload";
+/// What the default pipelines run after `openmp-opt`, and at their end.
+pub const LATE: [&CStr; 2] = [c"offload-after-openmp-opt", c"offload-before-link"];
 /// Carries options to `clang`, `flang` and linkers, which have no way to name a pass.
 const OPTIONS_VARIABLE: &str = "OFFLOAD_PLUGIN_OPTIONS";
 
@@ -35,6 +38,8 @@ const ALL_STEPS: &[Step] = &[
     kernels::run,
     constructs::mend_stack_accesses,
     entries::drop_idle,
+    constructs::hide_lent_variables,
+    timeouts::prepare,
 ];
 
 /// A name, what the pass may decide on, and its steps.
@@ -48,6 +53,8 @@ const PASSES: &[Pass] = &[
     ("offload-loops", Scope::LOOPS, &[fusion::run, kernels::run]),
     ("offload-lower-runtime", Scope::LOWER, &[kernels::run]),
     ("offload-device-vars", Scope::empty(), &[device_vars::run]),
+    ("offload-after-openmp-opt", Scope::empty(), &[timeouts::take_back]),
+    ("offload-before-link", Scope::empty(), &[constructs::hide_parameters, timeouts::before_link]),
     ("print<offload-threads>", Scope::empty(), &[print::threads]),
     ("print<offload-loops>", Scope::empty(), &[print::loops]),
     (PRINT_PLAN, Scope::all(), ALL_STEPS),
@@ -87,7 +94,7 @@ pub fn run(text: &str, phase: Phase, module: Module) -> Result<bool, String> {
     let from_environment = std::env::var_os(OPTIONS_VARIABLE).unwrap_or_default();
     options.apply(&from_environment.to_string_lossy()).map_err(|error| format!("{OPTIONS_VARIABLE}: {error}"))?;
     options.apply(inline_options).map_err(|error| error.to_string())?;
-    if options.help {
+    if options.help && (phase != Phase::Compile || name == EVERYTHING) {
         eprint!("{}", Options::help_text());
     }
     let (has_printer, fingerprint) = (HAS_PRINTER.load(Ordering::Relaxed), || identity::hash(module.text()));
@@ -112,6 +119,7 @@ pub fn run(text: &str, phase: Phase, module: Module) -> Result<bool, String> {
 
 fn run_steps(task: Task, (name, _, steps): Pass, remarks: Remarks) -> Result<Job, String> {
     let mut job = Job::new(task, name, remarks);
+    timeouts::remove_checks(&mut job);
     steps.iter().try_for_each(|step| step(&mut job))?;
     if let (Some(report), Some(folder)) = (&job.report, &job.options.report)
         && (Vendor::of(job.module) != Vendor::Other || !report.kernels.is_empty())

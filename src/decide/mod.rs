@@ -28,6 +28,7 @@ mod spans;
 pub mod spreading;
 pub mod synchronization;
 pub mod teams_reduction;
+pub mod timeouts;
 mod unrolling;
 
 use std::rc::Rc;

@@ -326,6 +326,12 @@ impl Builder {
         built(self.inner.build_memcpy(to, align(0), pointer(from), align(1), length));
     }
 
+    /// Uses a pointer in an assumption that says nothing, and for which no code is emitted.
+    pub fn keep_alive(&self, pointer: Value) {
+        assert!(pointer.ty().is_pointer());
+        unsafe { shim::offload_build_keep_alive(self.raw(), pointer.0) }
+    }
+
     pub fn fence(&self, acquire: bool, scope: &str) {
         unsafe { shim::offload_build_fence(self.raw(), acquire, c_string(scope).as_ptr()) }
     }
@@ -361,6 +367,13 @@ impl Builder {
         built(self.inner.build_conditional_branch(int(condition), then, otherwise));
         self.move_before(anchor);
         old.erase();
+    }
+
+    /// Replaces the anchor, a terminator whose successors have no phis, by a branch to one of them.
+    pub fn jump_instead(self, to: Block) {
+        assert!(self.anchor.is_terminator());
+        built(self.inner.build_unconditional_branch(unsafe { BasicBlock::new(to.0) }.expect("a block")));
+        self.anchor.erase();
     }
 
     /// Starts a new block at the anchor, and returns it.

@@ -1,11 +1,11 @@
 //! The interface to the program that loads the plugin.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{CStr, c_char, c_void};
 
 use inkwell::llvm_sys::core::LLVMGetVersion;
 use inkwell::llvm_sys::prelude::LLVMModuleRef;
 
-use super::{MAJOR, Module, borrow_text};
+use super::{MAJOR, Module, borrow_text, c_string, shim};
 
 /// `llvm::PassPluginLibraryInfo`.
 #[repr(C)]
@@ -37,6 +37,18 @@ pub fn host_major() -> u32 {
     major
 }
 
+/// Whether the host's command line sets this option of LLVM's.
+pub fn is_option_given(name: &str) -> bool {
+    unsafe { shim::offload_is_option_given(c_string(name).as_ptr()) }
+}
+
+/// Sets an option of LLVM's for this process, unless its command line does.
+pub fn set_option_default(name: &str, value: &str) {
+    if !is_option_given(name) {
+        unsafe { shim::offload_set_option(c_string(name).as_ptr(), c_string(value).as_ptr()) }
+    }
+}
+
 /// How a pass came to run. The numbers are the shim's.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[repr(C)]
@@ -54,6 +66,9 @@ pub enum Phase {
 pub trait Passes: 'static {
     /// The pass that joins the default pipelines, at their start and at the start of a full link-time pipeline.
     const DEFAULT: &'static str;
+    /// The passes that follow the compile step's `openmp-opt`, and that end that step, where there are late passes.
+    #[allow(dead_code, reason = "LLVM 18 has none")]
+    const LATE: [&'static CStr; 2];
     fn knows(name: &str) -> bool;
     /// Returns whether the module may have changed. Must not unwind.
     fn run(name: &str, phase: Phase, module: Module) -> bool;
@@ -76,10 +91,10 @@ pub unsafe extern "C" fn register<P: Passes>(builder: *mut c_void) {
         P::knows(&unsafe { borrow_text(name, length) })
     }
     unsafe extern "C" {
-        fn offload_register(builder: *mut c_void, table: Table, default: *const u8, length: usize);
+        fn offload_register(builder: *mut c_void, table: Table, default: *const u8, length: usize, late: *const *const c_char);
     }
     let table = Table { knows: knows::<P>, run: run::<P> };
-    unsafe { offload_register(builder, table, P::DEFAULT.as_ptr(), P::DEFAULT.len()) }
+    unsafe { offload_register(builder, table, P::DEFAULT.as_ptr(), P::DEFAULT.len(), P::LATE.map(CStr::as_ptr).as_ptr()) }
 }
 
 /// # Safety

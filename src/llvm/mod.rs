@@ -29,7 +29,7 @@ pub use attributes::AttributeIndex;
 pub use builder::Builder;
 pub use debug::Declaration;
 pub use function::Block;
-pub use host::{Passes, Phase, PluginInfo, host_major, register};
+pub use host::{Passes, Phase, PluginInfo, host_major, is_option_given, register, set_option_default};
 pub use inkwell::AtomicRMWBinOp as Operator;
 pub use inkwell::llvm_sys::{LLVMIntPredicate as Predicate, LLVMLinkage as Linkage, LLVMOpcode as Opcode};
 pub use instruction::Location;

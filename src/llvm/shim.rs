@@ -64,5 +64,8 @@ unsafe extern "C" {
     pub fn offload_drop_dead_constant_users(global: LLVMValueRef);
     pub fn offload_split_block(instruction: LLVMValueRef, name: *const c_char) -> LLVMBasicBlockRef;
     pub fn offload_build_fence(builder: LLVMBuilderRef, acquire: bool, scope: *const c_char);
+    pub fn offload_build_keep_alive(builder: LLVMBuilderRef, pointer: LLVMValueRef);
+    pub fn offload_is_option_given(name: *const c_char) -> bool;
+    pub fn offload_set_option(name: *const c_char, value: *const c_char);
     pub fn offload_append_to_compiler_used(module: LLVMModuleRef, globals: *const LLVMValueRef, count: u32);
 }

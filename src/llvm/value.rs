@@ -28,6 +28,7 @@ impl Value {
 
     kind_tests! {
         is_instruction => LLVMIsAInstruction,
+        is_binary_operator => LLVMIsABinaryOperator,
         is_argument => LLVMIsAArgument,
         is_constant => LLVMIsAConstant,
         is_function => LLVMIsAFunction,

@@ -15,6 +15,8 @@ pub struct Abi {
     pub can_be_lowered: bool,
     /// The symbol of the pointers through which a generic kernel hands captures to its workers, if we may borrow them.
     pub sharing_space: Option<&'static str>,
+    /// The function that opens a region, and whether it takes the flag for `strict`.
+    pub fork: (&'static str, bool),
     /// Whether it has `omp_alloc` and `omp_free`.
     pub has_allocators: bool,
     pub state: State,
@@ -69,6 +71,7 @@ const STATE: State = State {
 const LLVM_19: Abi = Abi {
     majors: 19..=20,
     can_be_lowered: true,
+    fork: ("__kmpc_parallel_51", false),
     has_allocators: false,
     sharing_space: Some("_ZL29SharedMemVariableSharingSpace"),
     state: STATE,
@@ -77,7 +80,7 @@ const LLVM_19: Abi = Abi {
     launch: Launch { comes_last: false, counter: 0, buffer: 8, has_record_for_each_team: false },
 };
 const LLVM_21: Abi = Abi { majors: 21..=21, has_allocators: true, ..LLVM_19 };
-const LLVM_22: Abi = Abi { majors: 22..=22, modes: &[0, 1, 2, 3, 6], ..LLVM_21 };
+const LLVM_22: Abi = Abi { majors: 22..=22, modes: &[0, 1, 2, 3, 6], fork: ("__kmpc_parallel_60", true), ..LLVM_21 };
 
 static TABLE: &[Abi] = &[
     Abi { majors: 18..=18, can_be_lowered: false, sharing_space: None, ..LLVM_19 },

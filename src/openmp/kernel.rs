@@ -9,7 +9,7 @@ use super::runtime;
 use crate::gpu::annotations::annotations;
 use crate::gpu::target::{Target, Vendor};
 use crate::llvm;
-use crate::llvm::{Module, Opcode, Predicate, Value};
+use crate::llvm::{Linkage, Module, Opcode, Predicate, Value};
 
 /// The calling conventions `ptx_kernel`, `spir_kernel` and `amdgpu_kernel`.
 const KERNEL_CONVENTIONS: [u32; 3] = [71, 76, 91];
@@ -53,6 +53,7 @@ impl Mode {
 #[derive(Clone, Copy)]
 pub enum Field {
     UsesStateMachine = 0,
+    MayNest = 1,
     Mode = MODE_FIELD as isize,
     MinThreads = 3,
     MaxThreads = 4,
@@ -92,6 +93,14 @@ impl Environment {
         configuration[field as usize] = configuration[field as usize].ty().constant(value);
         outer[0] = outer[0].ty().structure(&configuration);
         self.0.set_initializer(self.whole().ty().structure(&outer));
+    }
+
+    /// A local variable with the same contents.
+    pub fn copy(self, name: &str) -> Value {
+        let space = self.0.ty().address_space().expect("a variable");
+        let copy = self.0.module().add_variable(name, self.whole(), space, Linkage::LLVMInternalLinkage);
+        copy.make_read_only();
+        copy
     }
 
     /// Asks the host for a buffer of so many records at each launch, where the ABI lets us choose, or for none.

@@ -10,6 +10,9 @@ pub fn is_generic_marker(instruction: Value) -> bool {
     instruction.is_call() && instruction.string_attribute(GENERIC_MARKER).is_some()
 }
 
+/// The attribute of the functions with which a kernel finds out that `openmp-opt` has given up on it, and starts again.
+pub const RESTART_MARK: &str = "offload-restart";
+
 /// The attribute of the calls that a mend has made or replaced, so that a later run leaves them alone.
 pub const MENDED_MARK: &str = "offload-mended";
 
@@ -45,6 +48,9 @@ pub const DYNAMIC_STACK_MARK: &str = "offload.dynamic_stack";
 
 /// Metadata on the calls that hide an address from `openmp-opt`. `llvm/shim/register.cpp` reads it too.
 pub const OBSCURE_MARK: &str = "offload.obscure";
+
+/// A second mark on those that are only needed while a call takes their result.
+pub const ARGUMENT_MARK: &str = "offload.argument";
 
 pub fn is_obscured(address: Value) -> bool {
     address.is_call() && address.attachment(OBSCURE_MARK).is_some()

@@ -14,9 +14,9 @@
 use super::Job;
 use super::functions::erase_unused;
 use crate::analysis::Facts;
-use crate::analysis::points_to::InstanceId;
+use crate::analysis::points_to::{EdgeKind, InstanceId};
 use crate::graph::{OrderedMap, set_of, unique};
-use crate::llvm::{Builder, Linkage, Module, Opcode, Value};
+use crate::llvm::{AttributeIndex, Builder, Linkage, Module, Opcode, Value};
 use crate::openmp::callee::{Callee, has_readable_body};
 use crate::openmp::kernel::Kernel;
 use crate::openmp::marks::PROMOTED_MARK;
@@ -150,8 +150,24 @@ fn promote(job: &Job, facts: &Facts) -> bool {
             .then(|| job.remarks.at(call, || remark::promoted(targets.functions.len(), targets.is_complete)))
             .is_some()
     });
+    keep_recursion_folded(facts, &calls);
     calls.iter().for_each(|(&call, targets)| make_direct(job.module, call, targets));
     !calls.is_empty()
+}
+
+/// A direct call would let the inliner copy a round of a recursion into each caller, with all its regions. The link takes
+/// seconds for each copy, and the recursion stays.
+fn keep_recursion_folded(Facts { program, .. }: &Facts, calls: &OrderedMap<Value, Targets>) {
+    let promoted = program.edges.values().filter(|edge| calls.contains_key(&edge.call));
+    let components = &program.components;
+    let recursive = promoted.filter(|edge| components.of[edge.caller] == components.of[edge.callee]);
+    for component in unique(recursive.map(|edge| components.of[edge.callee])) {
+        let forks = |&&it: &&InstanceId| program.outgoing(it).any(|edge| edge.kind == EdgeKind::Region);
+        let functions = components.members[component].iter().filter(forks).map(|&it| program.instances[it].function);
+        functions
+            .filter(|it| !it.has_attribute(AttributeIndex::Function, "alwaysinline"))
+            .for_each(|it| it.add_attribute(AttributeIndex::Function, "noinline"));
+    }
 }
 
 fn make_direct(module: Module, call: Value, Targets { functions, is_complete, .. }: &Targets) {

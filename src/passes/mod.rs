@@ -19,6 +19,7 @@ pub mod print;
 mod spmd;
 mod static_schedule;
 mod teams_reduction;
+pub mod timeouts;
 mod variable;
 
 use std::rc::Rc;

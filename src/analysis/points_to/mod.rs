@@ -23,7 +23,7 @@ use sets::{Pointees, merge};
 
 use super::thread_patterns::ThreadPredicate;
 use super::threads::{Context, Thread};
-use crate::graph::{Components, Ids, OrderedMap, OrderedSet, reach, set_of, spread};
+use crate::graph::{Components, Ids, OrderedMap, OrderedSet, reach, set_of, spread, unique};
 use crate::ir::cfg::Cfg;
 use crate::ir::ssa::Ssa;
 use crate::llvm::{Block, Module, Value};
@@ -233,6 +233,20 @@ impl Program {
     pub fn repeats(&self, instance: InstanceId, block: Block) -> bool {
         let cfg = self.cfg_of(instance);
         cfg.repeats(cfg.id(block))
+    }
+
+    /// The instances whose code one thread may run several times in one launch.
+    pub fn repeated(&self) -> Vec<InstanceId> {
+        let is_repeated = |instances: &&Ids<InstanceId>| {
+            let edges = || instances.iter().flat_map(|&it| self.incoming(it));
+            // A worker's call through the wrapper is the same run of a region as its fork.
+            let is_region = edges().any(|edge| edge.kind == EdgeKind::Region);
+            let runs = || edges().filter(|edge| edge.kind != if is_region { EdgeKind::Call } else { EdgeKind::Wrapper });
+            instances.iter().any(|&it| self.instances[it].is_entry)
+                || unique(runs().map(|edge| edge.call)).len() > 1
+                || runs().any(|edge| edge.kind == EdgeKind::Callback || self.repeats(edge.caller, edge.block))
+        };
+        self.below(self.instances_of.values().filter(is_repeated).flatten().copied())
     }
 
     /// The instances that these reach, themselves included.

@@ -3,6 +3,7 @@
 //! What takes their place is right on any thread and in any mode, so it serves the kernels that keep the runtime as it
 //! does those that are lowered. A construct of a form that we do not know stays as it is.
 
+
 pub mod allocated;
 pub mod array_reductions;
 pub mod by_value;
@@ -10,6 +11,7 @@ pub mod callback_loops;
 pub mod copy_private;
 pub mod descriptors;
 pub mod last_thread;
+pub mod lent;
 pub mod region_records;
 pub mod sections;
 pub mod subscripts;

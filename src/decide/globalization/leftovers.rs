@@ -81,6 +81,8 @@ pub enum Precaution {
     Realign,
     /// Keeps its allocator from being inlined.
     NoInline,
+    /// Tells the link that NVIDIA's `malloc`, which the allocator calls, aligns as the allocator does.
+    AlignHeap,
     /// Forbids the `tail` mark on these calls.
     NoTailCalls(Vec<Value>),
     /// Sends it to the heap if a caller of these entries leaves it no room within the limit.
@@ -192,5 +194,6 @@ fn before_link(task: &Task, facts: &Facts, variable: &Variable) -> Vec<Precautio
     let escapes = variable.objects.iter().filter_map(|&object| facts.escape.escaped[object]);
     let may_access = |at: &Value| at.is_memory_intrinsic() || !at.direct_callee().is_some_and(Value::is_intrinsic);
     let calls = site.function().instructions().chain(escapes).filter(|at| at.is_call() && may_access(at));
-    [Precaution::NoTailCalls(calls.collect())].into_iter().chain(alignment).collect()
+    let heap = (Vendor::of(task.module) == Vendor::Nvidia).then_some(Precaution::AlignHeap);
+    [Precaution::NoTailCalls(calls.collect())].into_iter().chain(alignment).chain(heap).collect()
 }

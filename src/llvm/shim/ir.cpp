@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -299,6 +300,23 @@ LLVMBasicBlockRef offload_split_block(LLVMValueRef Instr, const char *Name) {
 void offload_build_fence(LLVMBuilderRef Builder, bool Acquire, const char *Scope) {
   unwrap(Builder)->CreateFence(Acquire ? AtomicOrdering::Acquire : AtomicOrdering::Release,
                                unwrap(Builder)->getContext().getOrInsertSyncScopeID(Scope));
+}
+
+void offload_build_keep_alive(LLVMBuilderRef Builder, LLVMValueRef Pointer) {
+  IRBuilder<> &At = *unwrap(Builder);
+  OperandBundleDef NoBytes("dereferenceable", std::vector<Value *>{unwrap(Pointer), At.getInt64(0)});
+  At.CreateCall(At.GetInsertBlock()->getModule()->getOrInsertFunction("llvm.assume", At.getVoidTy(), At.getInt1Ty()),
+                {At.getTrue()}, {NoBytes});
+}
+
+bool offload_is_option_given(const char *Name) {
+  cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
+  return Option && Option->getNumOccurrences() > 0;
+}
+
+void offload_set_option(const char *Name, const char *Value) {
+  if (cl::Option *Option = cl::getRegisteredOptions().lookup(Name))
+    Option->addOccurrence(0, Name, Value);
 }
 
 void offload_append_to_compiler_used(LLVMModuleRef M, LLVMValueRef *Globals, unsigned Count) {

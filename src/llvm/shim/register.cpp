@@ -32,7 +32,8 @@ struct OffloadPass : PassInfoMixin<OffloadPass> {
 };
 
 // We hide some stack variables from openmp-opt behind `llvm.launder.invariant.group`. Up to LLVM 20 SROA looks through
-// that call once inlining has left only loads and stores. This does the same for later versions.
+// that call once inlining has left only loads and stores. This does the same for later versions. An argument that was
+// hidden for the sake of one call comes back when that call is gone, wherever it points.
 struct RevealPass : PassInfoMixin<RevealPass> {
   static bool isOnlyAccessed(Value *Address) {
     SmallVector<Value *> Pending{Address};
@@ -47,11 +48,17 @@ struct RevealPass : PassInfoMixin<RevealPass> {
     return true;
   }
 
+  static bool isNeedless(Instruction &Hidden) {
+    if (Hidden.getMetadata("offload.argument"))
+      return none_of(Hidden.users(), [](User *By) { return isa<CallBase>(By) && !isa<IntrinsicInst>(By); });
+    return LLVM_VERSION_MAJOR >= 21 && Hidden.getMetadata("offload.obscure") &&
+           isa<AllocaInst>(Hidden.getOperand(0)->stripInBoundsConstantOffsets()) && isOnlyAccessed(&Hidden);
+  }
+
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
     PreservedAnalyses Kept = PreservedAnalyses::all();
     for (Instruction &I : make_early_inc_range(instructions(F)))
-      if (I.isLaunderOrStripInvariantGroup() && I.getMetadata("offload.obscure") &&
-          isa<AllocaInst>(I.getOperand(0)->stripPointerCasts()) && isOnlyAccessed(&I)) {
+      if (I.isLaunderOrStripInvariantGroup() && isNeedless(I)) {
         I.replaceAllUsesWith(I.getOperand(0));
         I.eraseFromParent();
         Kept = PreservedAnalyses::allInSet<CFGAnalyses>();
@@ -78,7 +85,8 @@ struct InlineAtLinkPass : PassInfoMixin<InlineAtLinkPass> {
 
 } // namespace
 
-extern "C" void offload_register(PassBuilder *Builder, Passes Table, const char *Default, size_t Length) {
+extern "C" void offload_register(PassBuilder *Builder, Passes Table, const char *Default, size_t Length,
+                                 const char *const *Late) {
   // flang 22 loads a plugin twice into a device job. A builder keeps its token for as long as it lives, so a later one at
   // the same address is not taken for it.
   static thread_local std::weak_ptr<PassBuilder *> Last;
@@ -102,8 +110,16 @@ extern "C" void offload_register(PassBuilder *Builder, Passes Table, const char 
   };
   Builder->registerPipelineStartEPCallback(Join(Compile));
   Builder->registerFullLinkTimeOptimizationEarlyEPCallback(Join(Link));
-  Builder->registerOptimizerLastEPCallback([](ModulePassManager &Manager, auto...) { Manager.addPass(InlineAtLinkPass()); });
-  if (LLVM_VERSION_MAJOR >= 21)
-    Builder->registerPeepholeEPCallback(
-        [](FunctionPassManager &Manager, OptimizationLevel) { Manager.addPass(RevealPass()); });
+  Builder->registerPipelineEarlySimplificationEPCallback([Table, Name = Late[0]](ModulePassManager &Manager, auto...) {
+    Manager.addPass(OffloadPass(Table, Name, Compile));
+  });
+  Builder->registerOptimizerLastEPCallback([Table, Name = Late[1]](ModulePassManager &Manager, auto...) {
+    Manager.addPass(InlineAtLinkPass());
+    Manager.addPass(OffloadPass(Table, Name, Compile));
+  });
+  // The first comes right after the inliner, and so before SROA. A link has only the second.
+  Builder->registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager &Manager, OptimizationLevel) {
+    Manager.addPass(createCGSCCToFunctionPassAdaptor(RevealPass()));
+  });
+  Builder->registerPeepholeEPCallback([](FunctionPassManager &Manager, OptimizationLevel) { Manager.addPass(RevealPass()); });
 }

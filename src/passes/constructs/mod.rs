@@ -8,6 +8,7 @@ mod callback_loops;
 mod copy_private;
 mod descriptors;
 mod last_thread;
+mod lent;
 mod locks;
 mod region_records;
 mod sections;
@@ -19,10 +20,12 @@ mod turns;
 
 use super::Job;
 use crate::decide::constructs::Editable;
+use crate::decide::constructs::lent::may_borrow;
 use crate::gpu::target::Vendor;
 use crate::llvm::NVIDIA_STACK_ACCESSES_ARE_MARKED;
 use crate::openmp::abi::Abi;
 use crate::openmp::kernel::Kernel;
+use crate::openmp::runtime;
 use crate::report::remarks::Remarks;
 
 /// Edits all constructs of one kind, and returns whether there were any.
@@ -52,6 +55,22 @@ pub fn mend_stack_accesses(job: &mut Job) -> Result<(), String> {
     let mends =
         job.options.mend_runtime && NVIDIA_STACK_ACCESSES_ARE_MARKED && Vendor::of(job.module) == Vendor::Nvidia;
     (mends && is_known(job)).then(|| apply(job, &[(true, by_value::run), (true, tables::run)]));
+    Ok(())
+}
+
+/// Comes last, as placement, cloning and lowering all change what a function is passed.
+pub fn hide_lent_variables(job: &mut Job) -> Result<(), String> {
+    let is_wanted = job.options.shield && job.is_device_module() && job.module.functions().any(may_borrow);
+    if is_wanted && let Ok(facts) = job.facts() {
+        let kernels = Kernel::all(job.module);
+        lent::at_calls(&Editable::new(job, &kernels), &facts).then(|| job.edited());
+    }
+    Ok(())
+}
+
+pub fn hide_parameters(job: &mut Job) -> Result<(), String> {
+    let is_wanted = job.options.shield && job.is_device_module() && !runtime::is_linked(job.module);
+    is_wanted.then(|| apply(job, &[(true, lent::in_callees)]));
     Ok(())
 }
 

@@ -34,6 +34,7 @@ pub fn take_precautions(module: Module, placement: &Placement) {
             match precaution {
                 Precaution::AlignFromScratch => variables::align_from_scratch(module, *site, shape()),
                 Precaution::Realign => variables::realign(module, *site, shape(), treatment.fate != Fate::Visible),
+                Precaution::AlignHeap => variables::align_heap(module),
                 Precaution::NoInline => site.add_attribute(AttributeIndex::Function, "noinline"),
                 Precaution::NoTailCalls(calls) => calls
                     .iter()

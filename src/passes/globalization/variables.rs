@@ -14,6 +14,7 @@ use crate::gpu::target::{SHARED_ADDRESS_SPACE, Vendor};
 use crate::graph::unique;
 use crate::llvm::{AttributeIndex, Builder, Linkage, Module, Opcode, Value};
 use crate::openmp::marks::{OBSCURE_MARK, OPAQUE_SIZE_PREFIX, PADDED_MARK};
+use crate::openmp::runtime;
 use crate::passes::functions::helper;
 
 /// The size of the stack in shared memory from which the runtime serves small blocks.
@@ -184,6 +185,17 @@ pub fn realign(module: Module, site: Value, shape: &Shape, is_shielded: bool) {
 pub fn align_from_scratch(module: Module, site: Value, shape: &Shape) {
     site.set_promised_alignment(AttributeIndex::Return, 1);
     pad(module, site, shape, shape.least_alignment, 1, align_up_unseen);
+}
+
+/// `openmp-opt` aligns what it moves to the stack as the allocating function promises. Of several declarations the linker
+/// keeps the first, and the runtime's comes last.
+pub fn align_heap(module: Module) {
+    let ty = module.pointer(0).function(&[module.int(64)]);
+    let malloc = module.global("malloc").unwrap_or_else(|| module.add_function("malloc", ty));
+    if malloc.is_function() && malloc.is_declaration() && malloc.value_type() == ty {
+        malloc.set_promised_alignment(AttributeIndex::Return, RUNTIME_ALIGNMENT);
+        (!runtime::is_linked(module)).then(|| module.append_to_compiler_used(&[malloc]));
+    }
 }
 
 /// Replaces a site by `malloc`, where the runtime would send it in any block of more than 32 threads. `nobuiltin` keeps

@@ -7,7 +7,7 @@
 
 use super::Mender;
 use crate::gpu::hardware::Hardware;
-use crate::llvm::{AttributeIndex, Builder, HAS_LATE_PASSES, Module, Phase, Value};
+use crate::llvm::{AttributeIndex, Builder, HAS_LATE_PASSES, Phase, Value};
 use crate::openmp::marks::{GENERIC_MARKER, INLINE_AT_LINK_MARK, SPMD_BARRIER};
 use crate::openmp::runtime;
 use crate::passes::functions::{allow_synchronization, define_like, helper};
@@ -74,19 +74,19 @@ impl Mender {
 
 /// Adds a runtime call that `openmp-opt` will not run in SPMD mode, and that costs nothing once it is inlined: the main
 /// thread, which is lane 0 of its warp, waits for itself.
-pub fn keep_generic(module: Module, before: Value) {
-    let (mask, void) = (module.int(64), module.void());
-    let ty = void.function(&[mask]);
+pub fn keep_generic(builder: &Builder) {
+    let (module, mask) = (builder.module, builder.module.int(64));
+    let ty = module.void().function(&[mask]);
     let wait = |body: &mut Builder| {
         Hardware::new(module).warp_barrier(body, body.function().parameter(0).expect("the mask"));
         None
     };
     // A runtime that is linked in already holds only what the program used.
     let function = match runtime::is_linked(module) {
-        true => helper(before.function(), "__kmpc_syncwarp", ty, wait),
+        true => helper(builder.function(), "__kmpc_syncwarp", ty, wait),
         false => module.declare("__kmpc_syncwarp", ty),
     };
-    let marker = Builder::before(module, before).call(function, &[mask.constant(1)]);
+    let marker = builder.call(function, &[mask.constant(1)]);
     marker.set_string_attribute(GENERIC_MARKER, "");
     marker.add_attribute(AttributeIndex::Function, "convergent");
 }

@@ -178,3 +178,7 @@ pub fn lowered(kernel: &str) -> Remark {
 pub fn not_lowered(kernel: &str, reason: NotLowered) -> Remark {
     Remark::missed("NotLowered", format!("Kernel '{kernel}' keeps the OpenMP runtime: {}.", reason.explain()))
 }
+
+pub fn abandoned(name: &str) -> Remark {
+    Remark::passed("Mended", format!("Mended the mode of kernel '{name}': openmp-opt ran out of iterations while it converted it."))
+}
