@@ -54,8 +54,8 @@ pub(super) fn find(facts: &Facts, placement: &Placement, instances: Vec<Instance
     let repeated = set_of(program.below(regions.filter(|&it| repeated.contains(it))));
     let is_at_risk = |&Operation { instance, at, .. }: &Operation, place: Pointee| {
         let (object, is_shared) = (&program.objects[place.object], placement.in_shared.contains(place.object));
-        let is_on_teams_stack = (placement.on_stack.contains(place.object))
-            && object.owner.is_some_and(|owner| !is_in_region(&owner));
+        let is_on_teams_stack =
+            (placement.on_stack.contains(place.object)) && object.owner.is_some_and(|owner| !is_in_region(&owner));
         let meets_earlier_run = repeated.contains(instance) && !accumulates(at);
         place.offset().is_some()
             && match is_shared || is_on_teams_stack {

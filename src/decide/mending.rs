@@ -239,30 +239,27 @@ fn runtime_mends(task: &Task, facts: &Facts, kernels: &KernelPlans) -> Vec<(Inst
     finder.mends
 }
 
-/// `openmp-opt` clears a kernel's flag for nested parallelism if the inner region lies behind an indirect call, and the
-/// runtime then hands that region to workers that are busy. It also takes any nested region for a recursion of the
-/// runtime's, and drops stores to what that captures.
-fn nested_regions(facts: &Facts, roots: Vec<InstanceId>) -> Vec<(Value, Mend)> {
+/// `openmp-opt` clears a kernel's flag for nested parallelism if the inner region lies behind an indirect call, or if it
+/// runs out of iterations before it gets there. The runtime then hands that region to workers that are busy. It also
+/// takes any nested region for a recursion of the runtime's, and drops stores to what that captures.
+fn nested_regions(task: &Task, facts: &Facts, roots: &[InstanceId]) -> Vec<(Value, Mend)> {
     let program = &facts.program;
-    let is_nested = |instance: InstanceId| program.instances[instance].context.level == Level::Parallel;
-    let nesting = roots.into_iter().filter(|&root| facts.behaviour[root].regions.intersects(Effects::FORKS));
-    let below = program.below(nesting);
-    let edges = below.iter().flat_map(|&instance| program.outgoing(instance));
-    let hidden =
-        program.below(edges.filter(|edge| edge.operand.is_none() && is_nested(edge.callee)).map(|edge| edge.callee));
-    let forks = hidden.into_iter().flat_map(|instance| facts.runtime_calls(instance, |kind| kind == Runtime::Parallel));
+    let level = |instance: InstanceId| program.instances[instance].context.level;
+    let levels = |fork: Value| program.instances_of[&fork.function()].iter().map(move |&it| level(it));
+    let forks = |instance: InstanceId| facts.runtime_calls(instance, |kind| kind == Runtime::Parallel);
     let mend = |fork: Value| {
-        let is_always_nested = program.instances_of[&fork.function()].iter().copied().all(is_nested);
+        let is_always_nested = levels(fork).all(|it| it == Level::Parallel);
         let is_open = !Fork(fork).condition().is_null() && fork.string_attribute(SERIAL_IF_NESTED_MARK).is_none();
         (is_open && (is_always_nested || abi::can_query(program.module)))
             .then_some((fork, Mend::Serialize { is_always_nested }))
     };
-    let nested = below
-        .iter()
-        .filter(|&&it| is_nested(it))
-        .flat_map(|&it| facts.runtime_calls(it, |kind| kind == Runtime::Parallel));
-    let with_captures = nested.filter(|&fork| Fork(fork).captures().strip_casts().is(Opcode::LLVMAlloca));
-    forks.filter_map(mend).chain(with_captures.map(|fork| (fork, Mend::HideCaptures))).collect()
+    let nested = program.below(roots.iter().copied()).into_iter().filter(|&it| level(it) == Level::Parallel);
+    let nested: Vec<Value> = nested.flat_map(forks).collect();
+    let exported =
+        reached(task, facts, &[]).into_iter().flat_map(forks).filter(|&it| levels(it).all(|it| it != Level::Team));
+    let with_captures = nested.iter().filter(|&&fork| Fork(fork).captures().strip_casts().is(Opcode::LLVMAlloca));
+    let serialized = nested.iter().copied().chain(exported).filter_map(mend);
+    serialized.chain(with_captures.map(|&fork| (fork, Mend::HideCaptures))).collect()
 }
 
 /// The code below these roots, and what other files may call.
@@ -342,7 +339,7 @@ pub(super) fn decide(task: &Task, facts: &Facts, kernels: &KernelPlans, placemen
 
     let mut roots = roots_where(facts, kernels, |plan| plan.is_selected && !plan.is_lowered());
     let shields = task.scope.intersects(Scope::PLACE | Scope::CONVERT) && task.options.shield;
-    let nested = if shields { nested_regions(facts, roots.clone()) } else { Vec::new() };
+    let nested = if shields { nested_regions(task, facts, &roots) } else { Vec::new() };
     let selected = roots_where(facts, kernels, |plan| shields && plan.is_selected);
     let stores = forwarding::find(facts, placement, program.below(selected));
     let wrong: FxHashSet<Value> = fitting.iter().map(|it| it.1).collect();

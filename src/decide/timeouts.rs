@@ -21,8 +21,7 @@ fn kernels(task: &Task) -> impl Iterator<Item = Kernel> {
 
 /// The kernels that it will try to convert.
 pub fn pending(task: &Task) -> impl Iterator<Item = Kernel> {
-    let is_tried =
-        |it: Value| !it.has_attribute(AttributeIndex::Function, "optnone") && generic_markers(it).is_empty();
+    let is_tried = |it: Value| !it.has_attribute(AttributeIndex::Function, "optnone") && generic_markers(it).is_empty();
     kernels(task).filter(move |it| it.mode == Mode::Generic && it.init.is_some_and(|init| is_tried(init.function())))
 }
 

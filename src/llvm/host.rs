@@ -91,10 +91,18 @@ pub unsafe extern "C" fn register<P: Passes>(builder: *mut c_void) {
         P::knows(&unsafe { borrow_text(name, length) })
     }
     unsafe extern "C" {
-        fn offload_register(builder: *mut c_void, table: Table, default: *const u8, length: usize, late: *const *const c_char);
+        fn offload_register(
+            builder: *mut c_void,
+            table: Table,
+            default: *const u8,
+            length: usize,
+            late: *const *const c_char,
+        );
     }
     let table = Table { knows: knows::<P>, run: run::<P> };
-    unsafe { offload_register(builder, table, P::DEFAULT.as_ptr(), P::DEFAULT.len(), P::LATE.map(CStr::as_ptr).as_ptr()) }
+    unsafe {
+        offload_register(builder, table, P::DEFAULT.as_ptr(), P::DEFAULT.len(), P::LATE.map(CStr::as_ptr).as_ptr())
+    }
 }
 
 /// # Safety

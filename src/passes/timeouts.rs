@@ -87,7 +87,13 @@ fn add_checks(job: &mut Job) {
 }
 
 /// A function of the launch's environment that tells whether the thread is to run the sequential code.
-fn define(module: Module, kernel: &Kernel, suffix: &str, launch: Value, fill: impl FnOnce(&mut Builder) -> Value) -> Value {
+fn define(
+    module: Module,
+    kernel: &Kernel,
+    suffix: &str,
+    launch: Value,
+    fill: impl FnOnce(&mut Builder) -> Value,
+) -> Value {
     let name = format!("{}.{suffix}", kernel.function.name());
     let function = module.add_function(&name, module.int(1).function(&[launch.ty()]));
     define_like(kernel.function, function, |body| Some(fill(body)));
@@ -99,7 +105,8 @@ fn define(module: Module, kernel: &Kernel, suffix: &str, launch: Value, fill: im
 fn check(module: Module, kernel: &Kernel, launch: Value) -> Value {
     let (restart, yes) = (restart(module, kernel, launch), module.int(1).constant(1));
     define(module, kernel, "check", launch, |body| {
-        let is_spmd = body.differs(body.call_named("__kmpc_is_spmd_exec_mode", module.int(8), &[]), module.int(8).null());
+        let is_spmd =
+            body.differs(body.call_named("__kmpc_is_spmd_exec_mode", module.int(8), &[]), module.int(8).null());
         let restarted = |body: &mut Builder| {
             let goes_on = body.forward(restart).expect("it has a result");
             // Should an option keep `openmp-opt` from folding the check, the kernel must not get guards.
@@ -107,7 +114,8 @@ fn check(module: Module, kernel: &Kernel, launch: Value) -> Value {
             goes_on
         };
         let if_spmd = |body: &mut Builder| {
-            let level = body.call_named("__kmpc_parallel_level", module.int(16), &[module.pointer(0).null(), body.i32(0)]);
+            let level =
+                body.call_named("__kmpc_parallel_level", module.int(16), &[module.pointer(0).null(), body.i32(0)]);
             body.when_or(body.equal(level, level.ty().null()), "abandoned", restarted, yes)
         };
         body.when_or(is_spmd, "spmd", if_spmd, yes)
@@ -122,7 +130,8 @@ fn restart(module: Module, kernel: &Kernel, launch: Value) -> Value {
         // No thread may still be reading the state that the main thread is about to write.
         hardware.barrier(body, true);
         let generic = |body: &mut Builder| {
-            let arguments = [environment.constant_cast(init.operand(0).ty()), body.function().parameter(0).expect("one")];
+            let arguments =
+                [environment.constant_cast(init.operand(0).ty()), body.function().parameter(0).expect("one")];
             body.equal(body.call(init.callee(), &arguments), body.i32(-1))
         };
         let alone = |body: &mut Builder| {

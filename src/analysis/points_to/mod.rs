@@ -241,7 +241,8 @@ impl Program {
             let edges = || instances.iter().flat_map(|&it| self.incoming(it));
             // A worker's call through the wrapper is the same run of a region as its fork.
             let is_region = edges().any(|edge| edge.kind == EdgeKind::Region);
-            let runs = || edges().filter(|edge| edge.kind != if is_region { EdgeKind::Call } else { EdgeKind::Wrapper });
+            let runs =
+                || edges().filter(|edge| edge.kind != if is_region { EdgeKind::Call } else { EdgeKind::Wrapper });
             instances.iter().any(|&it| self.instances[it].is_entry)
                 || unique(runs().map(|edge| edge.call)).len() > 1
                 || runs().any(|edge| edge.kind == EdgeKind::Callback || self.repeats(edge.caller, edge.block))

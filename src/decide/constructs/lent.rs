@@ -52,16 +52,18 @@ pub fn find(code: &Editable, facts: &Facts) -> Vec<(Value, usize)> {
     let borrowers = set_of(program.below(program.repeated().into_iter().chain(selecting)));
     let written = written_by(facts, &borrowers);
     let is_open = |edge: &&Edge| {
-        borrowers.contains(edge.callee) && may_borrow(program.instances[edge.callee].function) && code.has_call(edge.call)
+        borrowers.contains(edge.callee)
+            && may_borrow(program.instances[edge.callee].function)
+            && code.has_call(edge.call)
     };
     let lends = |edge: &Edge, argument: Value| {
         argument.ty().is_pointer()
             && !is_obscured(argument)
             && program.pointees(edge.caller, argument).iter().any(|it| written.contains(it.object))
     };
-    let arguments = calls().filter(is_open).flat_map(|edge| {
-        edge.call.arguments().enumerate().filter(|it| lends(edge, it.1)).map(|it| (edge.call, it.0))
-    });
+    let arguments = calls()
+        .filter(is_open)
+        .flat_map(|edge| edge.call.arguments().enumerate().filter(|it| lends(edge, it.1)).map(|it| (edge.call, it.0)));
     unique(arguments)
 }
 
@@ -80,6 +82,7 @@ pub fn borrowers(code: &Editable) -> Vec<Borrower> {
     let is_called = |function: Value| !function.is_local() || function.users().any(|it| it.is_call());
     let is_open = |&function: &Value| {
         (is_followed(function) && is_called(function) && code.contains(function) && !has(function, "alwaysinline"))
+            && function.properties().writes
             && code.kernels.iter().all(|kernel| kernel.function != function)
     };
     let of_function = |function: Value| {
@@ -91,7 +94,11 @@ pub fn borrowers(code: &Editable) -> Vec<Borrower> {
             (parameter.ty().is_pointer() && parameter.is_used() && !parameter.users().any(is_obscured))
                 && !["readonly", "readnone", "byval"].into_iter().any(has)
         };
-        function.parameters().enumerate().filter(is_written).map(move |it| Borrower { parameter: it.1, outlasts_inlining })
+        function
+            .parameters()
+            .enumerate()
+            .filter(is_written)
+            .map(move |it| Borrower { parameter: it.1, outlasts_inlining })
     };
     code.task.module.functions().filter(is_open).flat_map(of_function).collect()
 }

@@ -3,7 +3,6 @@
 //! What takes their place is right on any thread and in any mode, so it serves the kernels that keep the runtime as it
 //! does those that are lowered. A construct of a form that we do not know stays as it is.
 
-
 pub mod allocated;
 pub mod array_reductions;
 pub mod by_value;

@@ -12,6 +12,7 @@ use crate::decide::constructs::Editable;
 use crate::decide::constructs::lent::{Borrower, borrowers, find};
 use crate::llvm::{Builder, Value};
 use crate::openmp::marks::ARGUMENT_MARK;
+use crate::passes::functions::forget_argument_memory;
 use crate::passes::globalization::variables::{at_entry, obscure};
 use crate::report::remarks::Remarks;
 
@@ -33,6 +34,7 @@ pub fn at_calls(code: &Editable, facts: &Facts) -> bool {
 pub fn in_callees(code: &Editable, _: Remarks) -> bool {
     let all = borrowers(code);
     for &Borrower { parameter, outlasts_inlining } in &all {
+        forget_argument_memory(parameter.function());
         let builder = at_entry(code.task.module, parameter.function());
         match outlasts_inlining {
             true => builder.keep_alive(hide(&builder, parameter)),

@@ -180,5 +180,8 @@ pub fn not_lowered(kernel: &str, reason: NotLowered) -> Remark {
 }
 
 pub fn abandoned(name: &str) -> Remark {
-    Remark::passed("Mended", format!("Mended the mode of kernel '{name}': openmp-opt ran out of iterations while it converted it."))
+    Remark::passed(
+        "Mended",
+        format!("Mended the mode of kernel '{name}': openmp-opt ran out of iterations while it converted it."),
+    )
 }
