@@ -45,11 +45,10 @@ pub struct Restart {
 }
 
 pub fn restarts(task: &Task) -> Vec<Restart> {
-    let needed = ["__kmpc_is_spmd_exec_mode", "__kmpc_parallel_level", Abi::current().fork.0];
     let restart = |kernel: Kernel| {
         let (test, start) = kernel.init_test()?;
         let exit = test.block().successors().find(|&it| it != start.block())?;
-        let is_possible = needed.iter().all(|it| runtime::offers(task.module, it));
+        let is_possible = kernel.init?.operand(0).is_constant() && runtime::offers(task.module, Abi::current().fork.0);
         (is_possible && exit.phis().next().is_none()).then_some(Restart { kernel, start, exit })
     };
     pending(task).filter_map(restart).collect()

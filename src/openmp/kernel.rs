@@ -49,7 +49,7 @@ impl Mode {
     }
 }
 
-/// The fields of a kernel's configuration that we use.
+/// The fields of a kernel's configuration that we use. The first three are bytes, so their numbers are also offsets.
 #[derive(Clone, Copy)]
 pub enum Field {
     UsesStateMachine = 0,

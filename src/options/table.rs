@@ -72,7 +72,7 @@ pub(super) const OPTIONS: &[Spec] = &[
     Spec {
         name: "shield",
         kind: Kind::Switch(|o| &mut o.shield),
-        meaning: "Hide allocations from openmp-opt where it would misplace them",
+        meaning: "Hide variables from openmp-opt where it would misplace or misread them",
     },
     Spec { name: "spmd", kind: Kind::Switch(|o| &mut o.spmd), meaning: "Convert generic kernels to SPMD mode" },
     Spec {

@@ -103,6 +103,11 @@ pub fn define_like(model: Value, function: Value, fill: impl FnOnce(&mut Builder
     Builder::define(function.module(), function, fill);
 }
 
+/// Tells `openmp-opt` that all threads may make a call, or any call of a function, so that it looks no further.
+pub fn mark_amenable(at: Value) {
+    at.set_string_attribute("llvm.assume", "ompx_spmd_amenable");
+}
+
 /// Takes back what earlier passes inferred about a function or a call that now asks for ids and meets barriers.
 pub fn allow_synchronization(at: Value) {
     ["nosync", "memory", "speculatable"]

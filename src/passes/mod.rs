@@ -7,7 +7,7 @@ mod dispatch;
 mod division;
 pub mod entries;
 mod functions;
-mod globalization;
+pub mod globalization;
 mod kernel_metadata;
 pub mod kernels;
 mod local;

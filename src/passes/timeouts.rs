@@ -3,17 +3,18 @@
 //! On the compile step we take its mode back. A link may not load us, so the kernel checks for itself:
 //!
 //! ```text
-//! if init() == -1: ...    =>    if init() == -1: if not (SPMD and __kmpc_parallel_level() == 0) or restart(): ...
+//! if init() == -1: ...    =>    if init() == -1: if mode is generic or state machine is off or restart(): ...
 //! ```
 //!
-//! The runtime answers 0 there, but a finished conversion folds that call to 1, and a refused one folds the mode. So
-//! nothing remains of the check unless `openmp-opt` has given up.
+//! Both are fields of the kernel's environment, and a finished conversion turns the state machine off. So nothing remains of
+//! the check unless `openmp-opt` has given up.
 
 use super::Job;
-use super::functions::{define_like, helper};
-use super::mend::sequential::keep_generic;
+use super::functions::{define_like, helper, mark_amenable};
+use super::globalization::variables::add_shared;
 use crate::decide::timeouts::{Restart, abandoned, pending, restarts};
 use crate::gpu::hardware::Hardware;
+use crate::graph::unique;
 use crate::llvm::{AttributeIndex, Builder, Module, Phase, Value, set_option_default};
 use crate::openmp::abi::Abi;
 use crate::openmp::kernel::{Field, Kernel, Mode};
@@ -63,23 +64,19 @@ pub fn remove_checks(job: &mut Job) {
         }
         call.erase();
     }
-    let inits = runtime::calls(job.module, "__kmpc_target_init").into_iter().filter(|it| is_ours(&it.function()));
-    let environments: Vec<Value> = inits.map(|init| init.operand(0).strip_casts()).collect();
-    if !helpers.is_empty() {
-        Value::erase_functions(&helpers);
-        environments.into_iter().for_each(|it| {
-            it.drop_dead_constant_users();
-            it.erase_variable()
-        });
-        job.edited();
-    }
+    let named = helpers.iter().flat_map(|it| it.instructions()).flat_map(Value::operands).map(Value::strip_casts);
+    let variables = unique(named.filter(|it| it.is_global_variable() && it.is_local()));
+    Value::erase_functions(&helpers);
+    variables.iter().for_each(|it| it.drop_dead_constant_users());
+    variables.into_iter().filter(|it| !it.is_used()).for_each(Value::erase_variable);
+    (!helpers.is_empty()).then(|| job.edited());
 }
 
 fn add_checks(job: &mut Job) {
     for Restart { kernel, start, exit } in restarts(job) {
         let (mut builder, before) = (Builder::before(job.module, start), start.block());
         let launch = kernel.init.expect("it has a test").operand(1);
-        let goes_on = builder.call(check(job.module, &kernel, launch), &[launch]);
+        let goes_on = builder.call(check(job.module, &kernel), &[launch]);
         let rest = builder.split("checked");
         builder.branch_if(before, goes_on, rest, exit);
         job.edited();
@@ -87,13 +84,8 @@ fn add_checks(job: &mut Job) {
 }
 
 /// A function of the launch's environment that tells whether the thread is to run the sequential code.
-fn define(
-    module: Module,
-    kernel: &Kernel,
-    suffix: &str,
-    launch: Value,
-    fill: impl FnOnce(&mut Builder) -> Value,
-) -> Value {
+fn define(kernel: &Kernel, suffix: &str, fill: impl FnOnce(&mut Builder) -> Value) -> Value {
+    let (module, launch) = (kernel.function.module(), kernel.init.expect("it has a test").operand(1));
     let name = format!("{}.{suffix}", kernel.function.name());
     let function = module.add_function(&name, module.int(1).function(&[launch.ty()]));
     define_like(kernel.function, function, |body| Some(fill(body)));
@@ -102,37 +94,39 @@ fn define(
     function
 }
 
-fn check(module: Module, kernel: &Kernel, launch: Value) -> Value {
-    let (restart, yes) = (restart(module, kernel, launch), module.int(1).constant(1));
-    define(module, kernel, "check", launch, |body| {
-        let is_spmd =
-            body.differs(body.call_named("__kmpc_is_spmd_exec_mode", module.int(8), &[]), module.int(8).null());
-        let restarted = |body: &mut Builder| {
-            let goes_on = body.forward(restart).expect("it has a result");
-            // Should an option keep `openmp-opt` from folding the check, the kernel must not get guards.
-            body.when(goes_on, "main", |body| keep_generic(body));
-            goes_on
+/// An option of LLVM's leaves the state machine on in a converted kernel too. So the threads count themselves, which
+/// behind a guard only one would.
+fn check(module: Module, kernel: &Kernel) -> Value {
+    let (hardware, environment) = (Hardware::new(module), kernel.init.expect("it has a test").operand(0));
+    let (count, yes) =
+        (add_shared(module, &format!("{}.count", kernel.function.name()), 4, 4), module.int(1).constant(1));
+    let restart = restart(module, kernel);
+    define(kernel, "check", |body| {
+        let byte = module.int(8);
+        let field = |field: Field| body.load(byte, body.offset(environment, body.i32(field as i64)), 1);
+        let is_spmd = body.equal(field(Field::Mode), byte.constant(Mode::GENERIC_SPMD_CODE));
+        let is_suspect = body.and(is_spmd, body.differs(field(Field::UsesStateMachine), byte.null()));
+        let counted = |body: &mut Builder| {
+            body.store(body.i32(0), count, 4);
+            hardware.barrier(body, true);
+            body.atomic_add(count, body.i32(1), hardware.block_scope());
+            hardware.barrier(body, true);
+            let is_unguarded = body.differs(body.load(module.int(32), count, 4), body.i32(1));
+            body.when_or(is_unguarded, "unguarded", |body| body.forward(restart).expect("it has a result"), yes)
         };
-        let if_spmd = |body: &mut Builder| {
-            let level =
-                body.call_named("__kmpc_parallel_level", module.int(16), &[module.pointer(0).null(), body.i32(0)]);
-            body.when_or(body.equal(level, level.ty().null()), "abandoned", restarted, yes)
-        };
-        body.when_or(is_spmd, "spmd", if_spmd, yes)
+        body.when_or(is_suspect, "suspect", counted, yes)
     })
 }
 
 /// Starts the runtime again in generic mode. In a block with no room for workers the first thread goes on alone.
-fn restart(module: Module, kernel: &Kernel, launch: Value) -> Value {
+fn restart(module: Module, kernel: &Kernel) -> Value {
     let (hardware, init) = (Hardware::new(module), kernel.init.expect("it has a test"));
     let environment = kernel.environment.expect("it has a mode").copy(&format!("{}.generic", kernel.function.name()));
-    let function = define(module, kernel, "restart", launch, |body| {
-        // No thread may still be reading the state that the main thread is about to write.
-        hardware.barrier(body, true);
+    let function = define(kernel, "restart", |body| {
         let generic = |body: &mut Builder| {
-            let arguments =
-                [environment.constant_cast(init.operand(0).ty()), body.function().parameter(0).expect("one")];
-            body.equal(body.call(init.callee(), &arguments), body.i32(-1))
+            let launch = body.function().parameter(0).expect("it has one");
+            let role = body.call(init.callee(), &[environment.constant_cast(init.operand(0).ty()), launch]);
+            body.equal(role, body.i32(-1))
         };
         let alone = |body: &mut Builder| {
             let is_first = hardware.is_first_thread(body);
@@ -144,7 +138,7 @@ fn restart(module: Module, kernel: &Kernel, launch: Value) -> Value {
     });
     function.add_attribute(AttributeIndex::Function, "noinline");
     // `openmp-opt` must not take the second initialization for the kernel's own.
-    function.set_string_attribute("llvm.assume", "ompx_spmd_amenable");
+    mark_amenable(function);
     function
 }
 

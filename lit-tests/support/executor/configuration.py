@@ -7,6 +7,7 @@ OPTIMIZER_FLAGS = {
     "no-openmp-opt": "-openmp-opt-disable",
     "no-stock-spmd": "-openmp-opt-disable-spmdization",
     "no-stock-deglobalization": "-openmp-opt-disable-deglobalization",
+    "no-stock-state-machine": "-openmp-opt-disable-state-machine-rewrite",
     "few-iterations": "-openmp-opt-max-iterations=4",
 }
 SWITCHES = ("stock", "lto", "plugin-at-link", "early-runtime", *OPTIMIZER_FLAGS)

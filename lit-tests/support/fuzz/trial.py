@@ -3,7 +3,7 @@
 import functools
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import executor
@@ -16,7 +16,7 @@ from fuzz.configurations import stock_twin
 from fuzz.function import WEAK_ATTRIBUTE
 from fuzz.program import Program, Sources
 from fuzz.tree import Node
-from fuzz.verdict import BUILD, INVALID, WRONG_TOO, Failure, Judge, Outcome
+from fuzz.verdict import BUILD, INVALID, Failure, Judge, Outcome
 
 # Random code draws many warnings. The sanitizer traps in place, and so needs no library.
 FLAGS = ("-w",)
@@ -98,19 +98,7 @@ class _Builds:
     def failure(self, configuration: Configuration) -> Failure | None:
         ours = self._outcome(configuration, self._trial.device_filter, True)
         twin = self._trial.against or stock_twin(configuration)
-        failure = self._judge.failure(configuration, ours, functools.partial(self._outcome, twin, None))
-        if failure and failure.stock == WRONG_TOO and not failure.excused and self._optimizer_errs(configuration):
-            return replace(failure, excused=True)
-        return failure
-
-    def _optimizer_errs(self, configuration: Configuration) -> bool:
-        """Whether `openmp-opt` breaks the program by other means than the two against which the plugin guards."""
-
-        def is_wrong(words: str) -> bool:
-            variant = Configuration.parse(f"{configuration.name}+{words}")
-            return self._outcome(variant, self._trial.device_filter, True).wrong is not None
-
-        return not is_wrong("no-openmp-opt") and is_wrong("no-stock-spmd+no-stock-deglobalization")
+        return self._judge.failure(configuration, ours, functools.partial(self._outcome, twin, None))
 
     def add_to_bundle(self, configuration: Configuration) -> Failure | None:
         assert self._real and self._trial.bundle

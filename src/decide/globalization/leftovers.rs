@@ -24,7 +24,7 @@ use crate::openmp::runtime;
 use crate::openmp::runtime::Runtime;
 
 /// The largest call of `malloc` that `openmp-opt` moves to the stack.
-const MAX_MALLOC_TO_STACK_BYTES: u64 = 128;
+pub(super) const MAX_MALLOC_TO_STACK_BYTES: u64 = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
@@ -81,8 +81,6 @@ pub enum Precaution {
     Realign,
     /// Keeps its allocator from being inlined.
     NoInline,
-    /// Tells the link that NVIDIA's `malloc`, which the allocator calls, aligns as the allocator does.
-    AlignHeap,
     /// Forbids the `tail` mark on these calls.
     NoTailCalls(Vec<Value>),
     /// Sends it to the heap if a caller of these entries leaves it no room within the limit.
@@ -194,6 +192,5 @@ fn before_link(task: &Task, facts: &Facts, variable: &Variable) -> Vec<Precautio
     let escapes = variable.objects.iter().filter_map(|&object| facts.escape.escaped[object]);
     let may_access = |at: &Value| at.is_memory_intrinsic() || !at.direct_callee().is_some_and(Value::is_intrinsic);
     let calls = site.function().instructions().chain(escapes).filter(|at| at.is_call() && may_access(at));
-    let heap = (Vendor::of(task.module) == Vendor::Nvidia).then_some(Precaution::AlignHeap);
-    [Precaution::NoTailCalls(calls.collect())].into_iter().chain(alignment).chain(heap).collect()
+    [Precaution::NoTailCalls(calls.collect())].into_iter().chain(alignment).collect()
 }

@@ -4,6 +4,7 @@ pub(super) mod atomics;
 pub mod budget;
 pub mod homes;
 pub(super) mod interference;
+pub mod late_sites;
 pub mod leftovers;
 pub(super) mod recursion;
 pub mod shared;

@@ -9,6 +9,7 @@
 pub mod atomics;
 mod fallback;
 pub mod frames;
+pub mod late_sites;
 pub mod room;
 pub mod variables;
 
@@ -34,7 +35,6 @@ pub fn take_precautions(module: Module, placement: &Placement) {
             match precaution {
                 Precaution::AlignFromScratch => variables::align_from_scratch(module, *site, shape()),
                 Precaution::Realign => variables::realign(module, *site, shape(), treatment.fate != Fate::Visible),
-                Precaution::AlignHeap => variables::align_heap(module),
                 Precaution::NoInline => site.add_attribute(AttributeIndex::Function, "noinline"),
                 Precaution::NoTailCalls(calls) => calls
                     .iter()

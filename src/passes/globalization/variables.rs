@@ -14,7 +14,6 @@ use crate::gpu::target::{SHARED_ADDRESS_SPACE, Vendor};
 use crate::graph::unique;
 use crate::llvm::{AttributeIndex, Builder, Linkage, Module, Opcode, Value};
 use crate::openmp::marks::{OBSCURE_MARK, OPAQUE_SIZE_PREFIX, PADDED_MARK};
-use crate::openmp::runtime;
 use crate::passes::functions::helper;
 
 /// The size of the stack in shared memory from which the runtime serves small blocks.
@@ -157,6 +156,10 @@ pub fn align_up(builder: &Builder, pointer: Value, alignment: u64) -> Value {
 /// Likewise, in a way that leaves `openmp-opt` free to move the allocation to the stack: it would take the conversion
 /// of the address to a number for an escape.
 fn align_up_unseen(builder: &Builder, pointer: Value, alignment: u64) -> Value {
+    builder.offset(pointer, unseen_padding(builder, pointer, alignment))
+}
+
+pub(super) fn unseen_padding(builder: &Builder, pointer: Value, alignment: u64) -> Value {
     let long = builder.module.int(64);
     let function = helper(builder.function(), "__offload_padding", long.function(&[pointer.ty(), long]), |body| {
         let [pointer, alignment] = [0, 1].map(|index| body.function().parameter(index).expect("it has two"));
@@ -164,7 +167,7 @@ fn align_up_unseen(builder: &Builder, pointer: Value, alignment: u64) -> Value {
         body.function().promise_no_capture(0);
         Some(padding(body, pointer, alignment))
     });
-    builder.offset(pointer, builder.call(function, &[pointer, long.constant(alignment as i64)]))
+    builder.call(function, &[pointer, long.constant(alignment as i64)])
 }
 
 /// Asks for more bytes, and gives all uses but the frees an address with the `wanted` alignment.
@@ -185,17 +188,6 @@ pub fn realign(module: Module, site: Value, shape: &Shape, is_shielded: bool) {
 pub fn align_from_scratch(module: Module, site: Value, shape: &Shape) {
     site.set_promised_alignment(AttributeIndex::Return, 1);
     pad(module, site, shape, shape.least_alignment, 1, align_up_unseen);
-}
-
-/// `openmp-opt` aligns what it moves to the stack as the allocating function promises. Of several declarations the linker
-/// keeps the first, and the runtime's comes last.
-pub fn align_heap(module: Module) {
-    let ty = module.pointer(0).function(&[module.int(64)]);
-    let malloc = module.global("malloc").unwrap_or_else(|| module.add_function("malloc", ty));
-    if malloc.is_function() && malloc.is_declaration() && malloc.value_type() == ty {
-        malloc.set_promised_alignment(AttributeIndex::Return, RUNTIME_ALIGNMENT);
-        (!runtime::is_linked(module)).then(|| module.append_to_compiler_used(&[malloc]));
-    }
 }
 
 /// Replaces a site by `malloc`, where the runtime would send it in any block of more than 32 threads. `nobuiltin` keeps

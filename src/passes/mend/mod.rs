@@ -85,7 +85,7 @@ pub fn harden(
     mends.iter().filter(|it| it.1 == Mend::Aggregates).for_each(|it| aggregates::mend(module, it.0));
     let program = &facts.program;
     for plan in kernels.values().filter(|plan| plan.hazard.is_some()) {
-        sequential::keep_generic(&Builder::before(module, plan.kernel.init_test().expect("it can be protected").1));
+        sequential::keep_generic(module, plan.kernel.init_test().expect("it can be protected").1);
     }
     // What was inferred about a function or a call no longer holds once a barrier may run below it.
     for instance in program.above(hardenings.iter().map(|edit| edit.0)) {

@@ -7,10 +7,10 @@
 
 use super::Mender;
 use crate::gpu::hardware::Hardware;
-use crate::llvm::{AttributeIndex, Builder, HAS_LATE_PASSES, Phase, Value};
+use crate::llvm::{AttributeIndex, Builder, HAS_LATE_PASSES, Module, Phase, Value};
 use crate::openmp::marks::{GENERIC_MARKER, INLINE_AT_LINK_MARK, SPMD_BARRIER};
 use crate::openmp::runtime;
-use crate::passes::functions::{allow_synchronization, define_like, helper};
+use crate::passes::functions::{allow_synchronization, define_like, helper, mark_amenable};
 use crate::passes::globalization::variables::{at_entry, drop_tail_marks};
 
 /// Lets a function work on an alloca of its own in place of a `byval` parameter.
@@ -66,7 +66,7 @@ impl Mender {
         });
         alone.make_internal();
         alone.add_attribute(AttributeIndex::Function, "noinline");
-        alone.set_string_attribute("llvm.assume", "ompx_spmd_amenable");
+        mark_amenable(alone);
         allow_synchronization(builder.call(alone, &arguments));
         call.erase();
     }
@@ -74,19 +74,19 @@ impl Mender {
 
 /// Adds a runtime call that `openmp-opt` will not run in SPMD mode, and that costs nothing once it is inlined: the main
 /// thread, which is lane 0 of its warp, waits for itself.
-pub fn keep_generic(builder: &Builder) {
-    let (module, mask) = (builder.module, builder.module.int(64));
-    let ty = module.void().function(&[mask]);
+pub fn keep_generic(module: Module, before: Value) {
+    let (mask, void) = (module.int(64), module.void());
+    let ty = void.function(&[mask]);
     let wait = |body: &mut Builder| {
         Hardware::new(module).warp_barrier(body, body.function().parameter(0).expect("the mask"));
         None
     };
     // A runtime that is linked in already holds only what the program used.
     let function = match runtime::is_linked(module) {
-        true => helper(builder.function(), "__kmpc_syncwarp", ty, wait),
+        true => helper(before.function(), "__kmpc_syncwarp", ty, wait),
         false => module.declare("__kmpc_syncwarp", ty),
     };
-    let marker = builder.call(function, &[mask.constant(1)]);
+    let marker = Builder::before(module, before).call(function, &[mask.constant(1)]);
     marker.set_string_attribute(GENERIC_MARKER, "");
     marker.add_attribute(AttributeIndex::Function, "convergent");
 }
