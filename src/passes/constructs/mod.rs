@@ -1,5 +1,6 @@
 //! Replaces flang's loops, tasks, locks, `copyprivate` and allocators by plain code, and mends what the front ends
 //! emit for `lastprivate`, `teams loop`, array sections, constant tables, and Fortran's array reductions and regions.
+//! It also hides from `openmp-opt` the variables that a function lends to another.
 
 mod allocators;
 mod array_reductions;
