@@ -366,8 +366,13 @@ impl<'a> Chooser<'a> {
         let is_site = program.objects[object].kind == ObjectKind::Site;
         let is_single = program.allocating_thread(object).is_some() && !(is_site && self.unguarded.contains(owner));
         let is_recursive = self.reentered.contains(object);
+        // `openmp-opt` never puts it on the stack then, and one thread may be all that calls it from another file.
+        let may_get_one_slot =
+            self.facts.usage(object).compared && program.instances[owner].context.level == Level::Unknown;
         Home::Runtime(match (escape.escaped[object], escape.captured[object]) {
-            (_, captured) if is_recursive && (is_single || captured.is_some()) => NotPlaced::Recursive,
+            (_, captured) if is_recursive && (is_single || captured.is_some() || may_get_one_slot) => {
+                NotPlaced::Recursive
+            }
             (Some(leak), _) if !is_single => NotPlaced::Escapes(leak),
             (_, Some(region)) if !is_single => NotPlaced::UnknownCallers(region),
             _ if !is_single => self.off_stack.get(&object).copied().unwrap_or(NotPlaced::MixedContexts),

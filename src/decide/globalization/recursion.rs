@@ -24,7 +24,8 @@ fn frame_count(facts: &Facts, variable: &Variable) -> Option<u64> {
     (variable.home == Home::Runtime(NotPlaced::Recursive) && !has_frames(site)).then_some(())?;
     let shape = variable.shape.as_ref().ok().filter(|shape| shape.is_plain(site))?;
     let mut contexts = variable.objects.iter().filter_map(|&object| program.context_of_object(object));
-    if variable.is_captured(facts) {
+    let is_compared = variable.objects.iter().any(|&object| facts.usage(object).compared);
+    if variable.is_captured(facts) || (is_compared && contexts.clone().any(|context| context.level == Level::Unknown)) {
         return contexts.any(|context| context.is_foreign || context.level == Level::Unknown).then_some(1);
     }
     let mut owners = variable.owners(program);
