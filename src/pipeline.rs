@@ -55,7 +55,7 @@ const PASSES: &[Pass] = &[
     ("offload-lower-runtime", Scope::LOWER, &[kernels::run]),
     ("offload-device-vars", Scope::empty(), &[device_vars::run]),
     ("offload-after-openmp-opt", Scope::empty(), &[timeouts::take_back]),
-    ("offload-before-link", Scope::empty(), &[constructs::hide_parameters, late_sites::run, timeouts::before_link]),
+    ("offload-before-link", Scope::empty(), &[constructs::describe_parameters, late_sites::run, timeouts::before_link]),
     ("print<offload-threads>", Scope::empty(), &[print::threads]),
     ("print<offload-loops>", Scope::empty(), &[print::loops]),
     (PRINT_PLAN, Scope::all(), ALL_STEPS),

@@ -2,9 +2,13 @@
 // count on 16 bytes of alignment.
 //
 // REQUIRES: executor
-// RUN: %run %s %S/Inputs/borrow.c --config O2+lto,O2+lto+no-openmp-opt --expect runtime | FileCheck %s
-// RUN: %run %s %S/Inputs/borrow.c --config O2+lto --arch sm_80 --expect no-heap --keep %t | FileCheck %s
+// DEFINE: %{run} = %run %s %S/Inputs/borrow.c --stock-file %S/Inputs/borrow.c
+// RUN: %{run} --config O2+lto,O2+lto+no-openmp-opt --expect runtime | FileCheck %s
+// RUN: %{run} --config O2+lto --arch sm_80 --expect no-heap --keep %t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=STACK < %t/O2+lto/device.ll
+//
+// Where we compile `peek` too, its volatile load does not count as an escape, and the first openmp-opt moves the array.
+// RUN: %run %s %S/Inputs/borrow.c --config O2+lto --arch gfx90a --expect no-heap --no-allocations | FileCheck %s
 // CHECK: {{^ok$}}
 // STACK: alloca {{.*}}32
 // STACK: call {{.*}}@__offload_padding(

@@ -18,6 +18,7 @@ pub mod tables;
 pub mod tasks;
 pub mod teams_loop;
 pub mod turns;
+pub mod volatiles;
 
 use rustc_hash::FxHashSet;
 

@@ -18,6 +18,7 @@ mod tables;
 mod tasks;
 mod teams_loop;
 mod turns;
+mod volatiles;
 
 use super::Job;
 use crate::decide::constructs::Editable;
@@ -69,9 +70,10 @@ pub fn hide_lent_variables(job: &mut Job) -> Result<(), String> {
     Ok(())
 }
 
-pub fn hide_parameters(job: &mut Job) -> Result<(), String> {
+/// Comes last on the compile step.
+pub fn describe_parameters(job: &mut Job) -> Result<(), String> {
     let is_wanted = job.options.shield && job.is_device_module() && !runtime::is_linked(job.module);
-    is_wanted.then(|| apply(job, &[(true, lent::in_callees)]));
+    is_wanted.then(|| apply(job, &[(true, volatiles::run), (true, lent::in_callees)]));
     Ok(())
 }
 
