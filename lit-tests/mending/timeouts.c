@@ -29,7 +29,7 @@ void converted(int *a) {
 }
 
 #ifndef ALONE
-// CHECK: .generic = internal {{.*}} { i8 1, i8 {{.}}, i8 1,
+// CHECK: .generic = internal {{.*}} { i8 1, i8 1, i8 1,
 // CHECK-LABEL: define {{.*}}_left_l{{[0-9]+}}(
 // CHECK: [[GOES_ON:%.*]] = call i1 @{{.*}}.check(
 // CHECK-NEXT: br i1 [[GOES_ON]], label

@@ -95,11 +95,18 @@ impl Environment {
         self.0.set_initializer(self.whole().ty().structure(&outer));
     }
 
-    /// A local variable with the same contents.
-    pub fn copy(self, name: &str) -> Value {
+    /// Takes back all that `openmp-opt` may have concluded.
+    pub fn make_generic(self) {
+        self.set(Field::Mode, Mode::GENERIC_CODE);
+        self.set(Field::MayNest, 1);
+    }
+
+    /// A local variable that starts the kernel in generic mode.
+    pub fn generic_copy(self, name: &str) -> Value {
         let space = self.0.ty().address_space().expect("a variable");
         let copy = self.0.module().add_variable(name, self.whole(), space, Linkage::LLVMInternalLinkage);
         copy.make_read_only();
+        Self(copy).make_generic();
         copy
     }
 

@@ -38,9 +38,7 @@ pub fn prepare(job: &mut Job) -> Result<(), String> {
 pub fn take_back(job: &mut Job) -> Result<(), String> {
     for kernel in abandoned(job).collect::<Vec<_>>() {
         job.remarks.at(kernel.function, || remark::abandoned(&kernel.readable_name()));
-        let environment = kernel.environment.expect("it has a mode");
-        environment.set(Field::Mode, Mode::GENERIC_CODE);
-        environment.set(Field::MayNest, 1);
+        kernel.environment.expect("it has a mode").make_generic();
         job.edited();
     }
     Ok(())
@@ -121,7 +119,8 @@ fn check(module: Module, kernel: &Kernel) -> Value {
 /// Starts the runtime again in generic mode. In a block with no room for workers the first thread goes on alone.
 fn restart(module: Module, kernel: &Kernel) -> Value {
     let (hardware, init) = (Hardware::new(module), kernel.init.expect("it has a test"));
-    let environment = kernel.environment.expect("it has a mode").copy(&format!("{}.generic", kernel.function.name()));
+    let environment =
+        kernel.environment.expect("it has a mode").generic_copy(&format!("{}.generic", kernel.function.name()));
     let function = define(kernel, "restart", |body| {
         let generic = |body: &mut Builder| {
             let launch = body.function().parameter(0).expect("it has one");
