@@ -8,7 +8,6 @@ use crate::decide::{Scope, Task};
 use crate::gpu::target::Vendor;
 use crate::llvm::{Module, Phase};
 use crate::options::Options;
-use crate::passes::globalization::late_sites;
 use crate::passes::loops::fusion;
 use crate::passes::module::{device_vars, legacy_globals, spirv_metadata};
 use crate::passes::{Job, callees, constructs, entries, kernels, print, timeouts};
@@ -55,7 +54,7 @@ const PASSES: &[Pass] = &[
     ("offload-lower-runtime", Scope::LOWER, &[kernels::run]),
     ("offload-device-vars", Scope::empty(), &[device_vars::run]),
     ("offload-after-openmp-opt", Scope::empty(), &[timeouts::take_back]),
-    ("offload-before-link", Scope::empty(), &[constructs::describe_parameters, late_sites::run, timeouts::before_link]),
+    ("offload-before-link", Scope::empty(), &[constructs::describe_parameters, timeouts::before_link]),
     ("print<offload-threads>", Scope::empty(), &[print::threads]),
     ("print<offload-loops>", Scope::empty(), &[print::loops]),
     (PRINT_PLAN, Scope::all(), ALL_STEPS),

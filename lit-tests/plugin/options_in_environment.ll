@@ -3,7 +3,7 @@
 ; RUN: env OFFLOAD_PLUGIN_OPTIONS='no-shared;no-spmd' %place -passes='default<O0>' %t.ll 2>&1 | FileCheck %s --check-prefix=OFF
 ; RUN: env OFFLOAD_PLUGIN_OPTIONS=no-shared %place -passes='openmp-offload<shared>' %t.ll 2>&1 | FileCheck %s --check-prefix=ON
 ; RUN: %opt -passes='openmp-offload<help>' -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=HELP
-; OFF: %row = call ptr @__kmpc_alloc_shared(
+; OFF: %row = call ptr @__kmpc_alloc_shared(i64 64)
 ; ON: @row = internal addrspace(3) global [64 x i8] undef
 ; HELP: shared-limit=SIZE
 

@@ -7,7 +7,7 @@ mod dispatch;
 mod division;
 pub mod entries;
 mod functions;
-pub mod globalization;
+mod globalization;
 mod kernel_metadata;
 pub mod kernels;
 mod local;

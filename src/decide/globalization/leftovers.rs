@@ -24,7 +24,7 @@ use crate::openmp::runtime;
 use crate::openmp::runtime::Runtime;
 
 /// The largest call of `malloc` that `openmp-opt` moves to the stack.
-pub(super) const MAX_MALLOC_TO_STACK_BYTES: u64 = 128;
+const MAX_MALLOC_TO_STACK_BYTES: u64 = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {

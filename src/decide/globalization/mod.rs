@@ -4,7 +4,6 @@ pub(super) mod atomics;
 pub mod budget;
 pub mod homes;
 pub(super) mod interference;
-pub mod late_sites;
 pub mod leftovers;
 pub(super) mod recursion;
 pub mod shared;

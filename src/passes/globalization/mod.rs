@@ -9,7 +9,6 @@
 pub mod atomics;
 mod fallback;
 pub mod frames;
-pub mod late_sites;
 pub mod room;
 pub mod variables;
 

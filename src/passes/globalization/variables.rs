@@ -156,10 +156,6 @@ pub fn align_up(builder: &Builder, pointer: Value, alignment: u64) -> Value {
 /// Likewise, in a way that leaves `openmp-opt` free to move the allocation to the stack: it would take the conversion
 /// of the address to a number for an escape.
 fn align_up_unseen(builder: &Builder, pointer: Value, alignment: u64) -> Value {
-    builder.offset(pointer, unseen_padding(builder, pointer, alignment))
-}
-
-pub(super) fn unseen_padding(builder: &Builder, pointer: Value, alignment: u64) -> Value {
     let long = builder.module.int(64);
     let function = helper(builder.function(), "__offload_padding", long.function(&[pointer.ty(), long]), |body| {
         let [pointer, alignment] = [0, 1].map(|index| body.function().parameter(index).expect("it has two"));
@@ -167,7 +163,7 @@ pub(super) fn unseen_padding(builder: &Builder, pointer: Value, alignment: u64) 
         body.function().promise_no_capture(0);
         Some(padding(body, pointer, alignment))
     });
-    builder.call(function, &[pointer, long.constant(alignment as i64)])
+    builder.offset(pointer, builder.call(function, &[pointer, long.constant(alignment as i64)]))
 }
 
 /// Asks for more bytes, and gives all uses but the frees an address with the `wanted` alignment.
