@@ -1,9 +1,10 @@
 // HAZARD: thread_limit(4) on a kernel that must stay generic (it makes an indirect call).
 // Right: the block holds the workers AND the main thread's warp: bound at least 4+64 on gfx90a, 4+32 on
-// sm_80; a bound of 4 makes the team size (block - warp) wrap. cell -> shared. Max shared 64 B.
+// sm_80; a bound of 4 makes the team size (block - warp) wrap. cell -> shared. Max shared 64 B, and 4 for the check of the mode,
+// which only an optimizing link removes.
 //
 // REQUIRES: executor
-// RUN: %run %s --max-shared 64 --expect no-heap | FileCheck %s
+// RUN: %run %s --max-shared 68 --expect no-heap | FileCheck %s
 // CHECK: {{^ok$}}
 #include <omp.h>
 #include <stdio.h>

@@ -6,6 +6,7 @@ use super::*;
 use crate::gpu::effects::Pointers;
 use crate::openmp::callee::{Callee, has_readable_body, unknown_effects};
 use crate::openmp::calls::{Fork, TaskAlloc, TaskRun};
+use crate::openmp::marks::ARGUMENT_MARK;
 use crate::openmp::marks::PROMOTED_MARK;
 use crate::openmp::runtime;
 use crate::openmp::runtime::Runtime;
@@ -106,6 +107,7 @@ impl Solver {
             (_, Pointers::Written) if is_pointer => {
                 self.write(pointee.object, ByteRange::ANYWHERE, Pointee::UNKNOWN, call)
             }
+            (_, Pointers::Forwarded) if call.attachment(ARGUMENT_MARK).is_some() => self.flow(instance, call, pointee),
             (_, Pointers::Written | Pointers::Forwarded) => self.flow(instance, call, pointee.moved(None)),
             (_, Pointers::Copy) if operand < 2 => {
                 for other in self.known(instance, call.operand(1 - operand)) {

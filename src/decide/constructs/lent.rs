@@ -39,7 +39,12 @@ fn written_by(facts: &Facts, borrowers: &EntitySet<InstanceId>) -> EntitySet<Obj
     let holders = |inner: ObjectId| {
         facts.escape.holders[inner].iter().copied().filter(|&it| objects[it].kind == ObjectKind::Stack)
     };
-    set_of(reach(written.map(|it| it.0.object), holders))
+    // If `openmp-opt` converts a kernel, it guards each write to the stack whose address it has lost sight of.
+    let may_be_hidden = |&it: &ObjectId| {
+        !facts.program.context_of_object(it).is_some_and(|context| context.is_sequential())
+            || objects[it].contents.iter().all(|&inner| objects[inner].kind != ObjectKind::Stack)
+    };
+    set_of(reach(written.map(|it| it.0.object), holders).into_iter().filter(may_be_hidden))
 }
 
 /// Each call with the index of its argument.
