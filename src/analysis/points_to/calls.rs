@@ -6,8 +6,7 @@ use super::*;
 use crate::gpu::effects::Pointers;
 use crate::openmp::callee::{Callee, has_readable_body, unknown_effects};
 use crate::openmp::calls::{Fork, TaskAlloc, TaskRun};
-use crate::openmp::marks::ARGUMENT_MARK;
-use crate::openmp::marks::PROMOTED_MARK;
+use crate::openmp::marks::{ARGUMENT_MARK, PROMOTED_MARK};
 use crate::openmp::runtime;
 use crate::openmp::runtime::Runtime;
 

@@ -7,7 +7,7 @@ fn direct(construct: &str, how: &str) -> Remark {
     Remark::passed("Expanded", format!("{construct} no longer needs the runtime: it {how}."))
 }
 
-fn mended(what: &str) -> Remark {
+pub(super) fn mended(what: &str) -> Remark {
     Remark::passed("Mended", format!("Mended {what}."))
 }
 

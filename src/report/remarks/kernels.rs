@@ -180,8 +180,7 @@ pub fn not_lowered(kernel: &str, reason: NotLowered) -> Remark {
 }
 
 pub fn abandoned(name: &str) -> Remark {
-    Remark::passed(
-        "Mended",
-        format!("Mended the mode of kernel '{name}': openmp-opt ran out of iterations while it converted it."),
-    )
+    super::constructs::mended(&format!(
+        "the mode of kernel '{name}': openmp-opt ran out of iterations while it converted it"
+    ))
 }
