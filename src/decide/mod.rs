@@ -14,6 +14,7 @@ pub mod fusion;
 pub mod globalization;
 pub mod guards;
 pub mod hardening;
+pub mod indirect_calls;
 pub mod kernel_metadata;
 pub mod loops;
 pub mod lowering;

@@ -11,7 +11,7 @@ use crate::openmp::marks::{CONVERTED_ATTRIBUTE, generic_markers};
 use crate::openmp::runtime;
 
 /// flang's regions have no wrappers, so its kernels cannot run in generic mode.
-fn kernels(task: &Task) -> impl Iterator<Item = Kernel> {
+pub(super) fn kernels(task: &Task) -> impl Iterator<Item = Kernel> {
     let is_on = task.options.keep_generic && task.is_device_module();
     Kernel::all(task.module).into_iter().filter(move |kernel| {
         (is_on && task.selects(kernel) && kernel.target.vendor.has_intrinsics())

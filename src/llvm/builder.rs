@@ -345,6 +345,13 @@ impl Builder {
         call
     }
 
+    /// Calls a pointer as a function without parameters or a result.
+    pub fn call_pointer(&self, pointer: Value) -> Value {
+        assert!(pointer.ty().is_pointer());
+        let ty = self.module.void().function(&[]);
+        Value(unsafe { LLVMBuildCall2(self.raw(), ty.0, pointer.0, std::ptr::null_mut(), 0, UNNAMED) })
+    }
+
     /// Calls `callee` with the parameters of the function that is being built, and gives the result if it has one.
     pub fn forward(&self, callee: Value) -> Option<Value> {
         let call = self.call(callee, &self.function().parameters().collect::<Vec<_>>());

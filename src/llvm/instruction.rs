@@ -89,6 +89,15 @@ impl Value {
         unsafe { !LLVMIsAInlineAsm(self.callee().0).is_null() }
     }
 
+    pub fn is_indirect_call(self) -> bool {
+        self.is_call() && self.direct_callee().is_none() && !self.calls_assembly()
+    }
+
+    pub fn may_write(self) -> bool {
+        assert!(self.is_instruction());
+        unsafe { shim::offload_may_write(self.0) }
+    }
+
     pub fn called_type(self) -> Type {
         Type(unsafe { LLVMGetCalledFunctionType(self.call()) })
     }

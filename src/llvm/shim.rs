@@ -34,6 +34,7 @@ unsafe extern "C" {
         scales: *mut i64,
     ) -> i32;
     pub fn offload_function_properties(function: LLVMValueRef) -> u32;
+    pub fn offload_may_write(at: LLVMValueRef) -> bool;
     pub fn offload_cannot_be_duplicated(call: LLVMValueRef) -> bool;
     pub fn offload_argument_is_not_captured(call: LLVMValueRef, index: u32) -> bool;
     pub fn offload_has_block_address(function: LLVMValueRef) -> bool;

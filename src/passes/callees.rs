@@ -36,8 +36,8 @@ pub fn run(job: &mut Job) -> Result<(), String> {
         return Ok(());
     }
     internalize(job, &kernels);
-    let is_indirect = |at: Value| at.is_call() && at.direct_callee().is_none() && !at.calls_assembly();
-    let has_indirect_call = |function: Value| has_readable_body(function) && function.instructions().any(is_indirect);
+    let has_indirect_call =
+        |function: Value| has_readable_body(function) && function.instructions().any(Value::is_indirect_call);
     if job.module.functions().any(has_indirect_call)
         && let Ok(facts) = job.facts()
         && promote(job, &facts)

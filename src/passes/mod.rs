@@ -8,6 +8,7 @@ mod division;
 pub mod entries;
 mod functions;
 mod globalization;
+pub mod indirect_calls;
 mod kernel_metadata;
 pub mod kernels;
 mod local;

@@ -118,6 +118,8 @@ unsigned offload_function_properties(LLVMValueRef Callee) {
   return Reads | Writes << 1 | F->onlyAccessesArgMemory() << 2 | F->isConvergent() << 3;
 }
 
+bool offload_may_write(LLVMValueRef At) { return unwrap<Instruction>(At)->mayWriteToMemory(); }
+
 bool offload_cannot_be_duplicated(LLVMValueRef Call) {
   return unwrap<CallBase>(Call)->isMustTailCall() || unwrap<CallBase>(Call)->cannotDuplicate();
 }
