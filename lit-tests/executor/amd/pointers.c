@@ -1,6 +1,6 @@
 // A pointer to shared or private memory has 32 bits, and its null has all of them set.
 //
-// DEFINE: %{run} = %run %s --arch gfx90a --cflag=-fopenmp-extensions --cflag=-fopenmp-cuda-mode
+// DEFINE: %{run} = %run %s --arch gfx90a --cflag=-fopenmp-extensions --cflag=-fopenmp-cuda-mode --cflag=-fno-strict-overflow
 // RUN: %{run} --config O0+stock,O2+stock | FileCheck %s
 // CHECK: failed at line 0
 //
@@ -30,6 +30,8 @@ __attribute__((noinline)) static void fill(volatile Record *record, int *shared,
   record->shared[1] = (Shared)(shared ? shared + 3 : shared);
   record->private = (Private)private;
 }
+typedef char IN_SPACE(5) * Bytes;
+__attribute__((noinline)) static Bytes step(Bytes from, int distance) { return from + distance; }
 int main(int argc, char **argv) {
   int failed = 0;
 #pragma omp target teams ompx_bare num_teams(1) thread_limit(1) map(failed)
@@ -47,6 +49,9 @@ int main(int argc, char **argv) {
     *record.shared[0] = 5;
     *(Private)(unsigned long)(record.words[2] + 4) = 6;
     REQUIRE(tile[1] == 5 && local[1] == 6);
+
+    volatile int quarter = 1 << 30;
+    REQUIRE(*(Private)step(step(step(step((Bytes)record.private, quarter), quarter), quarter), quarter + 4) == 6);
 
     fill(&record, 0, 0);
     REQUIRE(record.words[0] == ~0u && record.words[2] == ~0u);

@@ -25,6 +25,8 @@ _NULL = re.compile(rf"({_POINTER}(?: noundef)? )null\b")
 _UNTYPED_NULL = re.compile(r"(?:(?<=\[ )|(?<=, ))null\b")
 _POINTER_METADATA = re.compile(r", !(?:nonnull|align|dereferenceable\w*) !\d+")
 _MEMORY_TYPE = re.compile(r"((?:inbounds |nuw |nusw )*)(.*)")
+# Without `inbounds`, a variable index may leave the segment and come back only because the address wraps.
+_INDEXED_BASE = re.compile(rf", {_POINTER} .*, i\d+ %")
 # The forms that would show a pointer's width, and that are not translated.
 _REFUSED = re.compile(
     rf"^  (?:\S+ = )?(?:load|store) (?:atomic |volatile )*[\[{{<][^%@]*?{_POINTER}[^%@]*?[\]}}>]"
@@ -63,7 +65,11 @@ def _translate(instruction: Instruction, narrow: str) -> list[str]:
         return [f"  {narrow} = {_resize(parts[2], int(parts[1]), 32)}", widening(parts[3])]
     if opcode in ("alloca", "getelementptr") and (parts := _MEMORY_TYPE.fullmatch(rest)):
         type_ = leading_type(parts[2])
-        return [f"  {result} = {opcode} {parts[1]}{_in_memory(type_)}{parts[2].removeprefix(type_)}"]
+        operands = parts[2].removeprefix(type_)
+        operation = f"{opcode} {parts[1]}{_in_memory(type_)}{operands}"
+        if not parts[1] and (base := _INDEXED_BASE.match(operands)):
+            return [f"  {narrow}.wide = {operation}", narrowing(f"{narrow}.wide"), widening(base[1])]
+        return [f"  {result} = {operation}"]
     if opcode in ("icmp", "phi") and re.match(rf"(?:[a-z]+ )?{_POINTER}", rest):
         return [_UNTYPED_NULL.sub(_ADDRESS_ZERO, instruction.line)]
     return [instruction.line]
