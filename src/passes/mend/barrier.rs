@@ -17,6 +17,7 @@ use crate::decide::shared_use::Scratch;
 use crate::gpu::target::{SHARED_ADDRESS_SPACE, Target, Vendor};
 use crate::llvm::{Builder, Linkage, Value};
 use crate::openmp::calls::Shuffle;
+use crate::passes::globalization::variables::obscure;
 
 const KEY: i64 = 0x5be7_0c31_9d4a_e862;
 /// The counter holds the arrivals below this value, and the number of completed barriers above.
@@ -40,7 +41,8 @@ impl Mender {
         let ((key, counter), long, scope) = (self.team_barrier(), self.module.int(64), self.hardware.block_scope());
         let before = Builder::before(self.module, fork);
         before.atomic_store(before.i32(0), counter, scope);
-        before.atomic_store(long.constant(KEY), key, scope);
+        // `openmp-opt` would take the key for the value of bytes that nothing has written, as in an unarmed kernel.
+        before.atomic_store(long.constant(KEY), obscure(&before, key), scope);
         self.around(fork).atomic_store(long.constant(0), key, scope);
     }
 
