@@ -54,6 +54,11 @@ impl Value {
         }
     }
 
+    pub fn remove_attachment(self, name: &str) {
+        assert!(self.is_instruction());
+        unsafe { LLVMSetMetadata(self.0, self.metadata_kind(name), std::ptr::null_mut()) }
+    }
+
     pub fn set_attachment(self, name: &str, node: Value) {
         let kind = self.metadata_kind(name);
         unsafe {

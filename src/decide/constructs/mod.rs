@@ -7,6 +7,7 @@ pub mod allocated;
 pub mod array_reductions;
 pub mod by_value;
 pub mod callback_loops;
+pub mod copied_scalars;
 pub mod copy_private;
 pub mod descriptors;
 pub mod last_thread;

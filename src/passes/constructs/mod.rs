@@ -6,6 +6,7 @@ mod allocators;
 mod array_reductions;
 mod by_value;
 mod callback_loops;
+mod copied_scalars;
 mod copy_private;
 mod descriptors;
 mod last_thread;
@@ -48,7 +49,7 @@ fn apply(job: &mut Job, rewrites: &[(bool, Rewrite)]) {
 /// Comes before all else that reads a kernel's mode or a variable's size.
 pub fn mend_first(job: &mut Job) -> Result<(), String> {
     let mends = job.options.mend_runtime;
-    is_known(job).then(|| apply(job, &[(mends, sections::run), (mends, teams_loop::run)]));
+    is_known(job).then(|| apply(job, &[(true, copied_scalars::run), (mends, sections::run), (mends, teams_loop::run)]));
     Ok(())
 }
 
