@@ -58,7 +58,7 @@ const PASSES: &[Pass] = &[
     (
         "offload-before-link",
         Scope::empty(),
-        &[constructs::describe_parameters, indirect_calls::before_link, timeouts::before_link],
+        &[constructs::before_link, indirect_calls::before_link, timeouts::before_link],
     ),
     ("print<offload-threads>", Scope::empty(), &[print::threads]),
     ("print<offload-loops>", Scope::empty(), &[print::loops]),

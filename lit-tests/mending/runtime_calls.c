@@ -17,6 +17,7 @@ void elsewhere(int *);
 
 // IR-LABEL: define {{.*}}_partial_barrier_l{{[0-9]+}}(
 // IR: store atomic volatile i32 0, {{.*}}@__offload_scratch_team_barrier
+// IR-NEXT: @llvm.launder.invariant.group{{.*}}@__offload_scratch_team_barrier
 // IR: call void @__kmpc_parallel_
 // IR: barrier.count:
 // IR: atomicrmw volatile add {{.*}}@__offload_scratch_team_barrier

@@ -19,5 +19,10 @@ fn is_lent_copy(&(store, operand): &(Value, usize)) -> bool {
 pub fn find(code: &Editable) -> Vec<Value> {
     let module = code.task.module;
     let parameters = module.functions().filter(|&it| code.contains(it)).flat_map(Value::parameters);
-    parameters.filter(|it| it.ty() == module.int(64)).flat_map(Value::uses).filter(is_lent_copy).map(|it| it.0).collect()
+    parameters
+        .filter(|it| it.ty() == module.int(64))
+        .flat_map(Value::uses)
+        .filter(is_lent_copy)
+        .map(|it| it.0)
+        .collect()
 }

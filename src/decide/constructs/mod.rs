@@ -16,6 +16,7 @@ pub mod region_records;
 pub mod sections;
 pub mod subscripts;
 pub mod tables;
+pub mod tail_marks;
 pub mod tasks;
 pub mod teams_loop;
 pub mod turns;

@@ -13,6 +13,7 @@ use crate::analysis::points_to::InstanceId;
 use crate::analysis::site::{Irregular, Shape};
 use crate::analysis::threads::Level;
 use crate::decide::Task;
+use crate::decide::constructs::tail_marks::may_see_stack;
 use crate::decide::mode::Modes;
 use crate::decide::reasons::NotPlaced;
 use crate::gpu::target::{STACK_BYTES, Target, Vendor};
@@ -190,7 +191,6 @@ fn before_link(task: &Task, facts: &Facts, variable: &Variable) -> Vec<Precautio
         variable.objects.iter().any(|&object| facts.usage(object).numeric).then_some(Precaution::NoInline)
     };
     let escapes = variable.objects.iter().filter_map(|&object| facts.escape.escaped[object]);
-    let may_access = |at: &Value| at.is_memory_intrinsic() || !at.direct_callee().is_some_and(Value::is_intrinsic);
-    let calls = site.function().instructions().chain(escapes).filter(|at| at.is_call() && may_access(at));
+    let calls = site.function().instructions().chain(escapes).filter(may_see_stack);
     [Precaution::NoTailCalls(calls.collect())].into_iter().chain(alignment).collect()
 }

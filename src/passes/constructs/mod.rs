@@ -16,6 +16,7 @@ mod region_records;
 mod sections;
 mod subscripts;
 mod tables;
+mod tail_marks;
 mod tasks;
 mod teams_loop;
 mod turns;
@@ -49,6 +50,7 @@ fn apply(job: &mut Job, rewrites: &[(bool, Rewrite)]) {
 /// Comes before all else that reads a kernel's mode or a variable's size.
 pub fn mend_first(job: &mut Job) -> Result<(), String> {
     let mends = job.options.mend_runtime;
+    // Our own inlining exposes the wrong type tags, so no option keeps them.
     is_known(job).then(|| apply(job, &[(true, copied_scalars::run), (mends, sections::run), (mends, teams_loop::run)]));
     Ok(())
 }
@@ -72,9 +74,9 @@ pub fn hide_lent_variables(job: &mut Job) -> Result<(), String> {
 }
 
 /// Comes last on the compile step.
-pub fn describe_parameters(job: &mut Job) -> Result<(), String> {
+pub fn before_link(job: &mut Job) -> Result<(), String> {
     let is_wanted = job.options.shield && job.is_device_module() && !runtime::is_linked(job.module);
-    is_wanted.then(|| apply(job, &[(true, volatiles::run), (true, lent::in_callees)]));
+    is_wanted.then(|| apply(job, &[(true, volatiles::run), (true, lent::in_callees), (true, tail_marks::run)]));
     Ok(())
 }
 
