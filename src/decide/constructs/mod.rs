@@ -14,6 +14,7 @@ pub mod last_thread;
 pub mod lent;
 pub mod region_records;
 pub mod sections;
+pub mod small_sites;
 pub mod subscripts;
 pub mod tables;
 pub mod tail_marks;

@@ -25,7 +25,7 @@ use crate::openmp::runtime;
 use crate::openmp::runtime::Runtime;
 
 /// The largest call of `malloc` that `openmp-opt` moves to the stack.
-const MAX_MALLOC_TO_STACK_BYTES: u64 = 128;
+pub const MAX_MALLOC_TO_STACK_BYTES: u64 = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {

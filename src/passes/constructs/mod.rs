@@ -14,6 +14,7 @@ mod lent;
 mod locks;
 mod region_records;
 mod sections;
+mod small_sites;
 mod subscripts;
 mod tables;
 mod tail_marks;
@@ -76,7 +77,13 @@ pub fn hide_lent_variables(job: &mut Job) -> Result<(), String> {
 /// Comes last on the compile step.
 pub fn before_link(job: &mut Job) -> Result<(), String> {
     let is_wanted = job.options.shield && job.is_device_module() && !runtime::is_linked(job.module);
-    is_wanted.then(|| apply(job, &[(true, volatiles::run), (true, lent::in_callees), (true, tail_marks::run)]));
+    let rewrites: [(bool, Rewrite); 4] = [
+        (true, volatiles::run),
+        (true, lent::in_callees),
+        (true, tail_marks::run),
+        (Vendor::of(job.module) == Vendor::Nvidia, small_sites::run),
+    ];
+    is_wanted.then(|| apply(job, &rewrites));
     Ok(())
 }
 
