@@ -10,7 +10,7 @@ use crate::llvm::{Module, Phase};
 use crate::options::Options;
 use crate::passes::loops::fusion;
 use crate::passes::module::{device_vars, legacy_globals, spirv_metadata};
-use crate::passes::{Job, callees, constructs, entries, indirect_calls, kernels, print, timeouts};
+use crate::passes::{Job, callees, constructs, decoys, entries, kernels, print, timeouts};
 use crate::report::remarks::Remarks;
 use crate::report::{Report, files, identity, text};
 
@@ -39,7 +39,7 @@ const ALL_STEPS: &[Step] = &[
     constructs::mend_stack_accesses,
     entries::drop_idle,
     constructs::hide_lent_variables,
-    indirect_calls::prepare,
+    decoys::prepare,
     timeouts::prepare,
 ];
 
@@ -55,11 +55,7 @@ const PASSES: &[Pass] = &[
     ("offload-lower-runtime", Scope::LOWER, &[kernels::run]),
     ("offload-device-vars", Scope::empty(), &[device_vars::run]),
     ("offload-after-openmp-opt", Scope::empty(), &[timeouts::take_back]),
-    (
-        "offload-before-link",
-        Scope::empty(),
-        &[constructs::before_link, indirect_calls::before_link, timeouts::before_link],
-    ),
+    ("offload-before-link", Scope::empty(), &[constructs::before_link, decoys::before_link, timeouts::before_link]),
     ("print<offload-threads>", Scope::empty(), &[print::threads]),
     ("print<offload-loops>", Scope::empty(), &[print::loops]),
     (PRINT_PLAN, Scope::all(), ALL_STEPS),
@@ -125,7 +121,7 @@ pub fn run(text: &str, phase: Phase, module: Module) -> Result<bool, String> {
 fn run_steps(task: Task, (name, _, steps): Pass, remarks: Remarks) -> Result<Job, String> {
     let mut job = Job::new(task, name, remarks);
     timeouts::remove_checks(&mut job);
-    indirect_calls::remove_decoys(&mut job);
+    decoys::remove(&mut job);
     steps.iter().try_for_each(|step| step(&mut job))?;
     if let (Some(report), Some(folder)) = (&job.report, &job.options.report)
         && (Vendor::of(job.module) != Vendor::Other || !report.kernels.is_empty())

@@ -33,12 +33,14 @@ int only_reads(int x) {
 // O2-LABEL: define {{.*}}@only_reads(
 // O2-NOT: memory(
 // O2-LABEL: define {{.*}}@small(
+// O2-NEXT: call void asm ""
 // O2-NEXT: freeze ptr %0
 // O2-NOT: freeze
 // O2: ret void
 void small(int *to, const int *from) { *to = *from; }
 
 // O2-LABEL: define {{.*}}@apart(
+// O2-NEXT: call void asm ""
 // O2-NEXT: [[HIDDEN:%.*]] = call ptr @llvm.launder.invariant.group.p0(ptr %0)
 // O2-NEXT: call void @llvm.assume(i1 true) [ "dereferenceable"(ptr [[HIDDEN]], i64 0) ]
 // O2: store i32 %{{.*}}, ptr %0

@@ -8,13 +8,13 @@
 pub mod aggregates;
 pub mod cloning;
 pub mod constructs;
+pub mod decoys;
 pub mod events;
 pub mod forwarding;
 pub mod fusion;
 pub mod globalization;
 pub mod guards;
 pub mod hardening;
-pub mod indirect_calls;
 pub mod kernel_metadata;
 pub mod loops;
 pub mod lowering;

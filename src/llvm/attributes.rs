@@ -69,6 +69,16 @@ impl Value {
         self.attach(at, unsafe { LLVMCreateEnumAttribute(self.context(), kind("align"), bytes) });
     }
 
+    /// Adds `memory(none)`, whose value is 0.
+    pub fn promise_no_accesses(self) {
+        self.add_attribute(AttributeIndex::Function, "memory");
+    }
+
+    /// Adds `allockind("alloc")`, whose value is 1.
+    pub(super) fn mark_as_allocation(self) {
+        self.attach(AttributeIndex::Function, unsafe { LLVMCreateEnumAttribute(self.context(), kind("allockind"), 1) });
+    }
+
     /// The type that a `byval` parameter copies.
     pub fn copied_type(self, parameter: usize) -> Option<Type> {
         let attribute = self.enum_attribute(AttributeIndex::Parameter(parameter), "byval")?;

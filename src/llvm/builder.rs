@@ -7,6 +7,7 @@ use inkwell::AtomicOrdering;
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::BuilderError;
 use inkwell::llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic;
+use inkwell::llvm_sys::LLVMInlineAsmDialect;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::prelude::*;
@@ -345,11 +346,29 @@ impl Builder {
         call
     }
 
-    /// Calls a pointer as a function without parameters or a result.
-    pub fn call_pointer(&self, pointer: Value) -> Value {
+    /// Makes a copy of a call through another pointer. The copy is no tail call.
+    pub fn call_like(&self, model: Value, pointer: Value) -> Value {
+        assert!(model.is(Opcode::LLVMCall));
+        let call = self.duplicate(model);
+        call.set_operand(call.operand_count() - 1, pointer);
+        unsafe { LLVMSetTailCall(call.0, 0) };
+        call
+    }
+
+    /// Calls inline assembly that has no instruction, no operand and no side effect.
+    pub fn empty_assembly(&self) -> Value {
+        let (ty, dialect) = (self.module.void().function(&[]), LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
+        let assembly = unsafe { LLVMGetInlineAsm(ty.0, UNNAMED, 0, UNNAMED, 0, 0, 0, dialect, 0) };
+        Value(unsafe { LLVMBuildCall2(self.raw(), ty.0, assembly, std::ptr::null_mut(), 0, UNNAMED) })
+    }
+
+    /// Calls a pointer as an allocator without parameters. LLVM deletes such a call if nothing uses its result.
+    pub fn call_as_allocator(&self, pointer: Value) -> Value {
         assert!(pointer.ty().is_pointer());
-        let ty = self.module.void().function(&[]);
-        Value(unsafe { LLVMBuildCall2(self.raw(), ty.0, pointer.0, std::ptr::null_mut(), 0, UNNAMED) })
+        let ty = pointer.ty().function(&[]);
+        let call = Value(unsafe { LLVMBuildCall2(self.raw(), ty.0, pointer.0, std::ptr::null_mut(), 0, UNNAMED) });
+        call.mark_as_allocation();
+        call
     }
 
     /// Calls `callee` with the parameters of the function that is being built, and gives the result if it has one.

@@ -13,7 +13,7 @@ pub fn is_generic_marker(instruction: Value) -> bool {
 /// The attribute of the functions with which a kernel finds out that `openmp-opt` has given up on it, and starts again.
 pub const RESTART_MARK: &str = "offload-restart";
 
-/// The metadata of a call that never runs, and only tells `openmp-opt` that it does not know a pointer's targets.
+/// The metadata of an instruction that has no effect, and is only there for `openmp-opt` to see.
 pub const DECOY_MARK: &str = "offload.decoy";
 
 /// The attribute of the calls that a mend has made or replaced, so that a later run leaves them alone.

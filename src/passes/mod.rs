@@ -3,12 +3,12 @@
 mod barrier_shield;
 pub mod callees;
 pub mod constructs;
+pub mod decoys;
 mod dispatch;
 mod division;
 pub mod entries;
 mod functions;
 mod globalization;
-pub mod indirect_calls;
 mod kernel_metadata;
 pub mod kernels;
 mod local;

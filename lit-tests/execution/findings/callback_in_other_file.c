@@ -1,23 +1,30 @@
-// The link knows both targets of the call in `apply`, so its decoy must not keep the kernel from SPMD mode.
+// The link knows all targets of the call in `apply`, so its decoy must not keep the kernel from SPMD mode. They write only
+// their own variables, also where they call a third file.
 //
 // REQUIRES: executor
-// RUN: %run %s %S/Inputs/apply.c --config O2+lto,O2+plugin-at-link --expect spmd | FileCheck %s
+// RUN: %run %s %S/Inputs/apply.c %S/Inputs/counter.c --config O2+lto,O2+plugin-at-link --expect spmd | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 #pragma omp declare target
-int apply(int (*function)(int), int x);
+int apply(int (*function)(int), int x), cube(int x);
 static int twice(int x) { return 2 * x; }
 static int square(int x) { return x * x; }
+static int from_table(int x) {
+  int table[16];
+  for (int i = 0; i < 16; i++) table[i] = i * x;
+  return table[x & 15];
+}
+static int cubed(int x) { return cube(x) - 1; }
 #pragma omp end declare target
 int main(int argc, char **argv) {
   int out[64];
 #pragma omp target teams num_teams(1) thread_limit(128) map(from : out)
   {
-    int base = apply(twice, argc + 2) + apply(square, argc + 2);
+    int base = apply(twice, argc + 2) + apply(square, argc + 2) + apply(from_table, argc + 2) + apply(cubed, argc + 2);
 #pragma omp parallel for
     for (int i = 0; i < 64; i++) out[i] = base + i;
   }
   for (int i = 0; i < 64; i++)
-    if (out[i] != 15 + i) return printf("out[%d]=%d\n", i, out[i]), 1;
+    if (out[i] != 50 + i) return printf("out[%d]=%d\n", i, out[i]), 1;
   return puts("ok"), 0;
 }

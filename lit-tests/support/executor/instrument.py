@@ -178,6 +178,8 @@ class _Function:
             self._emit("call void @gpu_count_allocation()", location)
         elif call.callee.startswith("@__kmpc_free_shared"):
             self._emit(f"call void @gpu_check_free_shared(ptr {_value(call.arguments()[0])})", location)
+        elif 'void asm "", ""()' in call.rest:
+            return False
         elif re.search(r'\basm (?:\w+ )*"', call.rest):
             raise BuildError(f"the executor cannot run inline assembly: {call.line.strip()}")
         elif " byval(" in call.rest:

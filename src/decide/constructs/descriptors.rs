@@ -4,6 +4,7 @@
 //! Each field of the body's record is another variable, so a write through one changes no other. Any other write that
 //! may be to a descriptor, and any code that we cannot see or that waits for another thread, keeps all reads in place.
 
+use super::copied_scalars::TYPE_TAG;
 use crate::gpu::effects::{Effects, Pointers};
 use crate::graph::reach;
 use crate::ir::cfg::Cfg;
@@ -35,7 +36,7 @@ pub struct Described {
 
 fn is_descriptor_access(at: Value) -> bool {
     let first = |node: Value| *node.node_operands().first()?;
-    let name = at.attachment("tbaa").and_then(first).and_then(first).and_then(Value::as_metadata_string);
+    let name = at.attachment(TYPE_TAG).and_then(first).and_then(first).and_then(Value::as_metadata_string);
     name.is_some_and(|name| name == "descriptor member")
 }
 
