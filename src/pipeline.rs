@@ -31,6 +31,7 @@ const ALL_STEPS: &[Step] = &[
     legacy_globals::run,
     spirv_metadata::run,
     constructs::mend_first,
+    constructs::mend_results,
     fusion::run,
     constructs::run,
     entries::add,

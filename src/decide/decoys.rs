@@ -69,7 +69,7 @@ pub fn unhardened_writes(task: &Task) -> Vec<(Value, Value)> {
 pub fn possible_targets(task: &Task) -> Vec<Value> {
     let kernels: FxHashSet<Value> = Kernel::all(task.module).iter().map(|kernel| kernel.function).collect();
     let is_reachable = |it: Value| (!it.is_local() || is_address_taken(it)) && !kernels.contains(&it);
-    own_functions(task).filter(|&it| is_reachable(it) && effects(it).next().is_some()).collect()
+    own_functions(task).filter(|&it| is_reachable(it) && it.instructions().any(is_judged)).collect()
 }
 
 pub struct Targets {
@@ -109,7 +109,7 @@ fn callers(program: &Program, starts: impl Iterator<Item = InstanceId>) -> Vec<I
 }
 
 fn calls_other_file(operation: &Operation) -> bool {
-    operation.effects.may_call_back() && !operation.at.is_indirect_call()
+    operation.effects.may_call_back()
 }
 
 fn does_harm(facts: &Facts, operation: &Operation) -> bool {

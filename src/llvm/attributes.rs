@@ -69,8 +69,9 @@ impl Value {
         self.attach(at, unsafe { LLVMCreateEnumAttribute(self.context(), kind("align"), bytes) });
     }
 
-    /// Adds `memory(none)`, whose value is 0.
+    /// Gives a call `memory(none)`, whose value is 0 and which no `writable` argument may contradict.
     pub fn promise_no_accesses(self) {
+        (0..self.argument_count()).for_each(|it| self.remove_attribute(AttributeIndex::Parameter(it), "writable"));
         self.add_attribute(AttributeIndex::Function, "memory");
     }
 
@@ -81,7 +82,16 @@ impl Value {
 
     /// The type that a `byval` parameter copies.
     pub fn copied_type(self, parameter: usize) -> Option<Type> {
-        let attribute = self.enum_attribute(AttributeIndex::Parameter(parameter), "byval")?;
+        self.type_attribute(parameter, "byval")
+    }
+
+    /// The type that a function returns through an `sret` parameter.
+    pub fn returned_type(self, parameter: usize) -> Option<Type> {
+        self.type_attribute(parameter, "sret")
+    }
+
+    fn type_attribute(self, parameter: usize, name: &str) -> Option<Type> {
+        let attribute = self.enum_attribute(AttributeIndex::Parameter(parameter), name)?;
         Some(Type(unsafe { LLVMGetTypeAttributeValue(attribute) }))
     }
 

@@ -320,6 +320,11 @@ impl Builder {
         built(self.inner.build_memcpy(pointer(to), align, pointer(from), align, int(length)));
     }
 
+    pub fn memmove(&self, to: Value, from: Value, bytes: u64, align: u64) {
+        let (length, align) = (self.module.int(64).constant(bytes as i64), align as u32);
+        built(self.inner.build_memmove(pointer(to), align, pointer(from), align, int(length)));
+    }
+
     /// A copy with the destination, the length and the alignments of another, from a source that cannot overlap it.
     pub fn copy_instead(&self, other: Value, from: Value) {
         let align = |operand| other.promised_alignment(AttributeIndex::Parameter(operand)).unwrap_or(1) as u32;
@@ -350,7 +355,7 @@ impl Builder {
     pub fn call_like(&self, model: Value, pointer: Value) -> Value {
         assert!(model.is(Opcode::LLVMCall));
         let call = self.duplicate(model);
-        call.set_operand(call.operand_count() - 1, pointer);
+        call.set_pointer_operand(call.operand_count() - 1, pointer);
         unsafe { LLVMSetTailCall(call.0, 0) };
         call
     }

@@ -30,7 +30,10 @@ use crate::openmp::runtime;
 
 /// Comes just before `openmp-opt`.
 pub fn prepare(job: &mut Job) -> Result<(), String> {
-    (job.phase != Phase::Named).then(|| add_calls(job));
+    if job.phase != Phase::Named && !overlooked_calls(job).is_empty() {
+        flag_targets(job);
+        add_calls(job);
+    }
     Ok(())
 }
 
@@ -50,7 +53,9 @@ fn mark(module: Module, decoys: &[Value]) {
 
 fn add_calls(job: &mut Job) {
     for call in overlooked_calls(job) {
-        let (mut builder, pointer) = (Builder::before(job.module, call), call.callee());
+        let mut builder = Builder::before(job.module, call);
+        // AMD's vtables hold global pointers, and a call of such a null would not be undefined.
+        let pointer = builder.cast_pointer(call.callee(), job.module.pointer(0));
         let is_null = builder.equal(pointer, pointer.ty().null());
         builder.when(builder.or(is_null, builder.differs(pointer, pointer)), "decoy", |builder| {
             let unknown = builder.call_as_allocator(obscure(builder, pointer));
@@ -74,7 +79,8 @@ fn flag_targets(job: &mut Job) {
         return;
     }
     let Targets { harmful, in_doubt } = judge_targets(candidates, job.facts().ok().as_deref());
-    for &function in &harmful {
+    // The attributes of an `optnone` function are taken as they stand.
+    for &function in harmful.iter().filter(|it| !it.has_attribute(AttributeIndex::Function, "optnone")) {
         let flag = at_entry(job.module, function).empty_assembly();
         flag.promise_no_accesses();
         ["willreturn", "nosync", "nofree"].iter().for_each(|it| flag.add_attribute(AttributeIndex::Function, it));

@@ -1,5 +1,5 @@
 // The link knows all targets of the call in `apply`, so its decoy must not keep the kernel from SPMD mode. They write only
-// their own variables, also where they call a third file.
+// their own variables, also where they call other files.
 //
 // REQUIRES: executor
 // RUN: %run %s %S/Inputs/apply.c %S/Inputs/counter.c --config O2+lto,O2+plugin-at-link --expect spmd | FileCheck %s
@@ -15,16 +15,18 @@ static int from_table(int x) {
   return table[x & 15];
 }
 static int cubed(int x) { return cube(x) - 1; }
+static int passed_on(int x) { return apply(twice, x); }
 #pragma omp end declare target
 int main(int argc, char **argv) {
   int out[64];
 #pragma omp target teams num_teams(1) thread_limit(128) map(from : out)
   {
     int base = apply(twice, argc + 2) + apply(square, argc + 2) + apply(from_table, argc + 2) + apply(cubed, argc + 2);
+    base += apply(passed_on, argc + 2);
 #pragma omp parallel for
     for (int i = 0; i < 64; i++) out[i] = base + i;
   }
   for (int i = 0; i < 64; i++)
-    if (out[i] != 50 + i) return printf("out[%d]=%d\n", i, out[i]), 1;
+    if (out[i] != 56 + i) return printf("out[%d]=%d\n", i, out[i]), 1;
   return puts("ok"), 0;
 }

@@ -4,6 +4,7 @@
 // REQUIRES: executor
 // RUN: %run %s %S/Inputs/apply.c --cflag='-DCOUNT=++calls' --config O2,O2+lto,O2+lto+no-openmp-opt --expect generic | FileCheck %s
 // RUN: %run %s %S/Inputs/apply.c %S/Inputs/counter.c --cflag='-DCOUNT=bump(&calls)' --config O2+lto --expect generic | FileCheck %s
+// RUN: %run %s %S/Inputs/apply.c --cflag='-DCOUNT=++calls' --cflag=-DOPTNONE --config O2+lto --expect generic | FileCheck %s
 // RUN: %run %s %S/Inputs/apply.c --cflag='-DCOUNT=++calls' --config O2+plugin-at-link --expect converted | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
@@ -11,6 +12,9 @@
 int apply(int (*function)(int), int x), bump(int *counter);
 int calls;
 static int twice(int x) { return 2 * x; }
+#ifdef OPTNONE
+__attribute__((optnone))
+#endif
 static int counted(int x) { return x + COUNT; }
 #pragma omp end declare target
 int main(int argc, char **argv) {

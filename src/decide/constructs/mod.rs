@@ -13,6 +13,7 @@ pub mod descriptors;
 pub mod last_thread;
 pub mod lent;
 pub mod region_records;
+pub mod results;
 pub mod sections;
 pub mod small_sites;
 pub mod subscripts;

@@ -13,6 +13,7 @@ mod last_thread;
 mod lent;
 mod locks;
 mod region_records;
+mod results;
 mod sections;
 mod small_sites;
 mod subscripts;
@@ -26,6 +27,7 @@ mod volatiles;
 use super::Job;
 use crate::decide::constructs::Editable;
 use crate::decide::constructs::lent::may_borrow;
+use crate::decide::constructs::results::find as find_results;
 use crate::gpu::target::Vendor;
 use crate::llvm::NVIDIA_STACK_ACCESSES_ARE_MARKED;
 use crate::openmp::abi::Abi;
@@ -53,6 +55,19 @@ pub fn mend_first(job: &mut Job) -> Result<(), String> {
     let mends = job.options.mend_runtime;
     // Our own inlining exposes the wrong type tags, so no option keeps them.
     is_known(job).then(|| apply(job, &[(true, copied_scalars::run), (mends, sections::run), (mends, teams_loop::run)]));
+    Ok(())
+}
+
+/// Comes before the placement, which must see the copies that this adds.
+pub fn mend_results(job: &mut Job) -> Result<(), String> {
+    if !(job.options.mend_runtime && is_known(job) && Vendor::of(job.module) == Vendor::Amd) {
+        return Ok(());
+    }
+    let all = find_results(&Editable::new(job, &Kernel::all(job.module)));
+    if !all.is_empty() {
+        let facts = job.facts().ok();
+        results::run(job.module, &all, facts.as_deref(), job.remarks).then(|| job.edited());
+    }
     Ok(())
 }
 

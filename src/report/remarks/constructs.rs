@@ -52,6 +52,10 @@ pub fn by_value() -> Remark {
     mended("a structure argument, which would be read in the wrong address space")
 }
 
+pub fn result() -> Remark {
+    mended("a returned structure, which would be written in the wrong address space")
+}
+
 pub fn constant_table() -> Remark {
     mended("a constant array, which would be read in the wrong address space")
 }
