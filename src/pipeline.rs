@@ -39,6 +39,7 @@ const ALL_STEPS: &[Step] = &[
     kernels::run,
     constructs::mend_stack_accesses,
     entries::drop_idle,
+    constructs::pin_queries,
     constructs::hide_lent_variables,
     decoys::prepare,
     timeouts::prepare,

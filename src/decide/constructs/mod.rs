@@ -12,6 +12,7 @@ pub mod copy_private;
 pub mod descriptors;
 pub mod last_thread;
 pub mod lent;
+pub mod level_queries;
 pub mod region_records;
 pub mod results;
 pub mod sections;

@@ -11,6 +11,7 @@ mod copy_private;
 mod descriptors;
 mod last_thread;
 mod lent;
+mod level_queries;
 mod locks;
 mod region_records;
 mod results;
@@ -76,6 +77,12 @@ pub fn mend_stack_accesses(job: &mut Job) -> Result<(), String> {
     let mends =
         job.options.mend_runtime && NVIDIA_STACK_ACCESSES_ARE_MARKED && Vendor::of(job.module) == Vendor::Nvidia;
     (mends && is_known(job)).then(|| apply(job, &[(true, by_value::run), (true, tables::run)]));
+    Ok(())
+}
+
+/// Comes after the lowering, which leaves no query, and after the mends, which add some.
+pub fn pin_queries(job: &mut Job) -> Result<(), String> {
+    (job.options.shield && is_known(job)).then(|| apply(job, &[(true, level_queries::run)]));
     Ok(())
 }
 

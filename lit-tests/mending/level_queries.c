@@ -1,0 +1,18 @@
+// A query of the level is inlined at once in a function that may open a region, and left alone in any other.
+//
+// REQUIRES: llvm-ge-19
+// RUN: %raw-amd | %opt -passes=openmp-offload -S | FileCheck %s
+// RUN: %raw-amd | %opt -passes='openmp-offload<no-shield>' -S | not grep 'alwaysinline convergent'
+#pragma omp declare target
+int omp_get_level(void), elsewhere(int);
+
+// CHECK-LABEL: define {{.*}}@calls(
+// CHECK: call i32 @omp_get_level() [[INLINED:#[0-9]+]]
+int calls(void) { return elsewhere(omp_get_level()); }
+
+// CHECK-LABEL: define {{.*}}@leaf(
+// CHECK: call i32 @omp_get_level() [[PLAIN:#[0-9]+]]
+int leaf(void) { return omp_get_level(); }
+#pragma omp end declare target
+// CHECK-DAG: attributes [[INLINED]] = { alwaysinline convergent
+// CHECK-DAG: attributes [[PLAIN]] = { convergent
