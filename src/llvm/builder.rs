@@ -363,7 +363,9 @@ impl Builder {
     /// Calls inline assembly that has no instruction, no operand and no side effect.
     pub fn empty_assembly(&self) -> Value {
         let (ty, dialect) = (self.module.void().function(&[]), LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
-        let assembly = unsafe { LLVMGetInlineAsm(ty.0, UNNAMED, 0, UNNAMED, 0, 0, 0, dialect, 0) };
+        // The bindings for LLVM 18 ask for mutable text.
+        let empty = UNNAMED.cast_mut();
+        let assembly = unsafe { LLVMGetInlineAsm(ty.0, empty, 0, empty, 0, 0, 0, dialect, 0) };
         Value(unsafe { LLVMBuildCall2(self.raw(), ty.0, assembly, std::ptr::null_mut(), 0, UNNAMED) })
     }
 

@@ -56,6 +56,8 @@ pub const AMD_HAS_DYNAMIC_ALLOCAS: bool = MAJOR >= 20;
 pub const HAS_LATE_PASSES: bool = MAJOR >= 19;
 /// Whether `openmp-opt` casts the address of each access of the stack to NVPTX's local address space.
 pub const NVIDIA_STACK_ACCESSES_ARE_MARKED: bool = MAJOR >= 21;
+/// Whether AMDGPU's limit on the blocks of a caller also holds for a call that is `alwaysinline`, unless its callee is too.
+pub const AMD_LIMITS_FORCED_INLINING: bool = MAJOR >= 23;
 
 pub fn demangle(name: &str) -> String {
     unsafe { take_message(shim::offload_demangle(name.as_ptr(), name.len())) }

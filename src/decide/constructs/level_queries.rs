@@ -1,8 +1,8 @@
 //! Finds the queries that `openmp-opt` could move out of their region.
 //!
 //! It takes them for constant within a function, and keeps one call at the entry. That is wrong once a region is inlined
-//! into the runtime function that raises the level. The queries are inlined first as a rule, but not in a region that opens
-//! another, since that shares a cycle of the call graph with the runtime's function.
+//! into the runtime function that raises the level. The queries are inlined first as a rule. But a region that opens another
+//! shares a cycle of the call graph with the runtime's function, which soon passes AMD's limit on the size of a caller.
 
 use super::Editable;
 use crate::llvm::{AttributeIndex, Value};
@@ -27,7 +27,7 @@ fn may_fork(at: Value) -> bool {
 pub fn find(code: &Editable) -> Vec<Value> {
     let is_merged = |at: &Value| {
         at.direct_callee().is_some_and(|callee| MERGED.contains(&&*callee.name()))
-            && !["alwaysinline", "noinline"].iter().any(|it| at.has_attribute(AttributeIndex::Function, it))
+            && !at.has_attribute(AttributeIndex::Function, "noinline")
     };
     let functions = code.task.module.functions().filter(|&it| code.contains(it) && it.instructions().any(may_fork));
     functions.flat_map(Value::instructions).filter(is_merged).collect()

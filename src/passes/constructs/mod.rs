@@ -30,7 +30,7 @@ use crate::decide::constructs::Editable;
 use crate::decide::constructs::lent::may_borrow;
 use crate::decide::constructs::results::find as find_results;
 use crate::gpu::target::Vendor;
-use crate::llvm::NVIDIA_STACK_ACCESSES_ARE_MARKED;
+use crate::llvm::{AMD_LIMITS_FORCED_INLINING, NVIDIA_STACK_ACCESSES_ARE_MARKED};
 use crate::openmp::abi::Abi;
 use crate::openmp::kernel::Kernel;
 use crate::openmp::runtime;
@@ -99,11 +99,12 @@ pub fn hide_lent_variables(job: &mut Job) -> Result<(), String> {
 /// Comes last on the compile step.
 pub fn before_link(job: &mut Job) -> Result<(), String> {
     let is_wanted = job.options.shield && job.is_device_module() && !runtime::is_linked(job.module);
-    let rewrites: [(bool, Rewrite); 4] = [
+    let rewrites: [(bool, Rewrite); 5] = [
         (true, volatiles::run),
         (true, lent::in_callees),
         (true, tail_marks::run),
         (Vendor::of(job.module) == Vendor::Nvidia, small_sites::run),
+        (AMD_LIMITS_FORCED_INLINING && Vendor::of(job.module) == Vendor::Amd, level_queries::wrap),
     ];
     is_wanted.then(|| apply(job, &rewrites));
     Ok(())
