@@ -6,7 +6,7 @@ use super::Task;
 use super::timeouts::kernels;
 use crate::analysis::Facts;
 use crate::analysis::access::Operation;
-use crate::analysis::points_to::{EdgeKind, InstanceId, Object, ObjectId, ObjectKind, Program};
+use crate::analysis::points_to::{InstanceId, Object, ObjectId, ObjectKind, Program};
 use crate::gpu::effects::Effects;
 use crate::gpu::library;
 use crate::graph::{reach, set_of};
@@ -103,7 +103,7 @@ pub fn judge_targets(candidates: Vec<Value>, facts: Option<&Facts>) -> Targets {
 /// The instances that reach these without opening a region, themselves included.
 fn callers(program: &Program, starts: impl Iterator<Item = InstanceId>) -> Vec<InstanceId> {
     reach(starts, |instance| {
-        let calls = program.incoming(instance).filter(|edge| matches!(edge.kind, EdgeKind::Call | EdgeKind::Callback));
+        let calls = program.incoming(instance).filter(|edge| edge.kind.keeps_level());
         calls.map(|edge| edge.caller)
     })
 }

@@ -122,8 +122,7 @@ fn team_level(program: &Program, mut pending: Vec<(InstanceId, Risks)>) -> Order
         let risks = risks.with(known.unwrap_or(risks));
         if known != Some(risks) {
             all.insert(instance, risks);
-            let calls =
-                program.outgoing(instance).filter(|edge| matches!(edge.kind, EdgeKind::Call | EdgeKind::Callback));
+            let calls = program.outgoing(instance).filter(|edge| edge.kind.keeps_level());
             pending.extend(calls.map(|edge| (edge.callee, risks)));
         }
     }

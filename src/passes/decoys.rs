@@ -30,9 +30,10 @@ use crate::openmp::runtime;
 
 /// Comes just before `openmp-opt`.
 pub fn prepare(job: &mut Job) -> Result<(), String> {
-    if job.phase != Phase::Named && !overlooked_calls(job).is_empty() {
+    let calls = if job.phase == Phase::Named { Vec::new() } else { overlooked_calls(job) };
+    if !calls.is_empty() {
         flag_targets(job);
-        add_calls(job);
+        add_calls(job, calls);
     }
     Ok(())
 }
@@ -42,7 +43,7 @@ pub fn before_link(job: &mut Job) -> Result<(), String> {
     if !runtime::is_linked(job.module) {
         flag_targets(job);
         add_stores(job);
-        add_calls(job);
+        add_calls(job, overlooked_calls(job));
     }
     Ok(())
 }
@@ -51,8 +52,8 @@ fn mark(module: Module, decoys: &[Value]) {
     decoys.iter().for_each(|decoy| decoy.set_attachment(DECOY_MARK, module.node(&[])));
 }
 
-fn add_calls(job: &mut Job) {
-    for call in overlooked_calls(job) {
+fn add_calls(job: &mut Job, calls: Vec<Value>) {
+    for call in calls {
         let mut builder = Builder::before(job.module, call);
         // AMD's vtables hold global pointers, and a call of such a null would not be undefined.
         let pointer = builder.cast_pointer(call.callee(), job.module.pointer(0));

@@ -98,6 +98,13 @@ pub enum EdgeKind {
     Callback,
 }
 
+impl EdgeKind {
+    /// Whether the callee runs on the caller's thread, in no further region.
+    pub fn keeps_level(self) -> bool {
+        matches!(self, EdgeKind::Call | EdgeKind::Callback)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub caller: InstanceId,
@@ -281,7 +288,7 @@ impl Program {
     /// The instances that these reach without opening a region, themselves included.
     pub fn at_same_level(&self, starts: impl IntoIterator<Item = InstanceId>) -> Vec<InstanceId> {
         reach(starts, |instance| {
-            let calls = self.outgoing(instance).filter(|edge| matches!(edge.kind, EdgeKind::Call | EdgeKind::Callback));
+            let calls = self.outgoing(instance).filter(|edge| edge.kind.keeps_level());
             calls.map(|edge| edge.callee)
         })
     }
