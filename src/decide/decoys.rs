@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Task;
+use super::constructs::descriptors::base_of;
 use super::timeouts::kernels;
 use crate::analysis::Facts;
 use crate::analysis::access::Operation;
@@ -88,9 +89,12 @@ pub fn judge_targets(candidates: Vec<Value>, facts: Option<&Facts>) -> Targets {
         set_of(callers(program, program.instances.keys().filter(|&it| writes(it).any(is_cause))))
     };
     let (above_harm, above_other_file) = (above(&|it| does_harm(facts, it)), above(&calls_other_file));
-    let (harmful, others): (Vec<Value>, Vec<Value>) = candidates
-        .into_iter()
-        .partition(|function| function.is_interposable() || instances(function).any(|it| above_harm.contains(it)));
+    // A weak function has no instance, so its own instructions must show that it is harmless.
+    let (harmful, others): (Vec<Value>, Vec<Value>) =
+        candidates.into_iter().partition(|function| match function.is_interposable() {
+            true => !function.instructions().filter(|&at| is_judged(at)).all(writes_own_frame),
+            false => instances(function).any(|it| above_harm.contains(it)),
+        });
     let leads_out =
         |it: &&Operation| calls_other_file(it) || it.edges(program).any(|edge| above_other_file.contains(edge.callee));
     let on_the_way = program.at_same_level(others.iter().flat_map(instances));
@@ -98,6 +102,11 @@ pub fn judge_targets(candidates: Vec<Value>, facts: Option<&Facts>) -> Targets {
         writes(instance).filter(leads_out).map(|it| it.at).chain([program.instances[instance].function])
     });
     Targets { harmful, in_doubt: in_doubt.collect() }
+}
+
+fn writes_own_frame(at: Value) -> bool {
+    let is_own = |operand| base_of(at.operand(operand)).is(Opcode::LLVMAlloca);
+    at.is_lifetime_marker() || (at.is(Opcode::LLVMStore) && is_own(1)) || (at.is_memory_intrinsic() && is_own(0))
 }
 
 /// The instances that reach these without opening a region, themselves included.

@@ -3,13 +3,20 @@
 //
 // REQUIRES: executor
 // RUN: %run %s %S/Inputs/apply.c %S/Inputs/counter.c --config O2+lto,O2+plugin-at-link --expect spmd | FileCheck %s
+// RUN: %run %s %S/Inputs/apply.c %S/Inputs/counter.c --cflag=-DWEAK --config O2+lto --expect spmd | FileCheck %s
+// RUN: %run %s %S/Inputs/apply.c %S/Inputs/counter.c --cflag=-DWEAK --config O2+lto+no-openmp-opt --expect runtime | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 #pragma omp declare target
 int apply(int (*function)(int), int x), cube(int x);
 static int twice(int x) { return 2 * x; }
 static int square(int x) { return x * x; }
-static int from_table(int x) {
+#ifdef WEAK
+__attribute__((weak))
+#else
+static
+#endif
+int from_table(int x) {
   int table[16];
   for (int i = 0; i < 16; i++) table[i] = i * x;
   return table[x & 15];

@@ -6,6 +6,7 @@
 // RUN: %run %s %S/Inputs/apply.c %S/Inputs/counter.c --cflag='-DCOUNT=bump(&calls)' --config O2+lto --expect generic | FileCheck %s
 // RUN: %run %s %S/Inputs/apply.c --cflag='-DCOUNT=++calls' --cflag=-DOPTNONE --config O2+lto --expect generic | FileCheck %s
 // RUN: %run %s %S/Inputs/apply.c --cflag='-DCOUNT=++calls' --config O2+plugin-at-link --expect converted | FileCheck %s
+// RUN: %run %s %S/Inputs/apply.c --cflag='-DCOUNT=++calls' --cflag=-DWEAK --config O2+lto --expect generic | FileCheck %s
 // CHECK: {{^ok$}}
 #include <stdio.h>
 #pragma omp declare target
@@ -15,7 +16,12 @@ static int twice(int x) { return 2 * x; }
 #ifdef OPTNONE
 __attribute__((optnone))
 #endif
-static int counted(int x) { return x + COUNT; }
+#ifdef WEAK
+__attribute__((weak))
+#else
+static
+#endif
+int counted(int x) { return x + COUNT; }
 #pragma omp end declare target
 int main(int argc, char **argv) {
   int out[64];
